@@ -1,0 +1,1 @@
+"""The wire: ZeroMQ and OSC, out and in."""

@@ -1,0 +1,1 @@
+"""Frames with times, from a camera, a clip, stills or a program."""

@@ -1,0 +1,49 @@
+"""A frame, and the pixel formats that a program may push."""
+
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from gazeinput.errors import GazeInputError
+
+MAX_PIXELS = 1 << 26  # 67 million: twice 8K, and above any phone's default
+MIN_SIDE_PX = 16
+Pixels = Literal["grey", "bgr", "rgb", "i420", "nv12", "yuyv"]
+# The length of the array's third axis (None: it has none), and OpenCV's conversion to BGR.
+FORMATS: dict[str, tuple[int | None, int | None]] = {
+    "grey": (None, None),
+    "bgr": (3, None),
+    "rgb": (3, cv2.COLOR_RGB2BGR),
+    "i420": (None, cv2.COLOR_YUV2BGR_I420),
+    "nv12": (None, cv2.COLOR_YUV2BGR_NV12),
+    "yuyv": (2, cv2.COLOR_YUV2BGR_YUYV),
+}
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+class Frame(NamedTuple):
+    image: np.ndarray  # BGR
+    time_s: float
+    arrived_s: float = 0.0  # on time.perf_counter
+
+
+def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int) -> np.ndarray:
+    """Grey or BGR, upright and unmirrored. A frame that already is so is not copied."""
+    if pixels not in FORMATS:
+        raise GazeInputError(f"unknown pixel format {pixels!r}; use one of: {', '.join(FORMATS)}")
+    channels, conversion = FORMATS[pixels]
+    if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] != ((channels,) if channels else ()):
+        wanted = f"height x width{f' x {channels}' if channels else ''}"
+        raise GazeInputError(f"a {pixels} frame is uint8, {wanted}; this is {image.dtype}, {image.shape}")
+    height, width = image.shape[:2]
+    if height * width > MAX_PIXELS or min(height, width) < MIN_SIDE_PX or max(height, width) > 32000:
+        raise GazeInputError(f"a frame of {width}x{height} is outside the limits: 16 to 32,000 a side, 67 million pixels")
+    if conversion is not None:
+        try:
+            image = cv2.cvtColor(image, conversion)
+        except cv2.error:
+            raise GazeInputError(f"{image.shape} is not a possible shape for a {pixels} frame") from None
+    if rotation_deg:
+        image = cv2.rotate(image, TURNS[rotation_deg])
+    return cv2.flip(image, 1) if mirrored else np.ascontiguousarray(image)

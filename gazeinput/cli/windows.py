@@ -1,0 +1,81 @@
+"""The subcommands that open a window: `demo`, `monitor` and `calibrate`."""
+
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from gazeinput.cli.arguments import live_config
+from gazeinput.config import MOUSE
+from gazeinput.errors import GazeInputError
+from gazeinput.pygame import CalibrationScreen, GazeInput
+from gazeinput.pygame.monitor import draw_monitor
+
+FPS = 60
+MONITOR_SIZE = (960, 540)
+
+
+def demo(args: Namespace) -> None:
+    from demo_game.game import play  # noqa: PLC0415 - the other windows do without it
+
+    with _pygame():
+        play(**_tracker_options(args))
+
+
+def monitor(args: Namespace) -> None:
+    with _pygame(), GazeInput(**_tracker_options(args)) as gaze:
+        surface, recent = pygame.display.set_mode(MONITOR_SIZE), deque[str](maxlen=8)
+        for _ in _frames(gaze):
+            recent.extend(f"{g.time_s:.1f} s   {g.name} {g.phase}" for g in gaze.gestures)
+            draw_monitor(surface, gaze, recent)
+
+
+def calibrate(args: Namespace) -> None:
+    with _pygame(), GazeInput(**_tracker_options(args), mouse_fallback=True) as gaze:
+        surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+        dots = args.step.isdecimal()
+        screen = CalibrationScreen(gaze, "points", 5 if args.step == "5" else 9) if dots else CalibrationScreen(gaze, args.step)
+        for _ in _frames(gaze):
+            if screen.update():
+                break
+            screen.draw(surface)
+        else:
+            screen.cancel()
+            raise GazeInputError("calibration was cancelled")
+        if not screen.succeeded:
+            raise GazeInputError(f"not calibrated: {gaze.trouble or screen.message}")
+        print(screen.message)
+
+
+@contextmanager
+def _pygame() -> Iterator[None]:
+    pygame.init()
+    pygame.display.set_caption("gazeinput")
+    try:
+        yield
+    except pygame.error as error:
+        raise GazeInputError(f"cannot show a window: {error}") from None
+    finally:
+        pygame.quit()
+
+
+def _frames(gaze: GazeInput) -> Iterator[None]:
+    """Until the window is closed or Escape is pressed."""
+    clock = pygame.time.Clock()
+    while not any(e.type == pygame.QUIT or (e.type == pygame.KEYDOWN and e.key == pygame.K_ESCAPE) for e in pygame.event.get()):
+        gaze.update()
+        yield
+        pygame.display.flip()
+        clock.tick(FPS)
+
+
+def _tracker_options(args: Namespace) -> dict[str, Any]:
+    """Checked here, so that a wrong path is an error on the terminal and not only in the window."""
+    tracker = live_config(args).tracker
+    if tracker.camera_index is None and tracker.source != MOUSE and not Path(str(tracker.source)).is_file():
+        raise GazeInputError(f"{tracker.source}: no such file")
+    return {name: getattr(args, name) for name in ("source", "port", "player", "preset", "config")}

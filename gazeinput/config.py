@@ -1,0 +1,154 @@
+"""Settings: one TOML file, whose sections are the classes here."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, Self, TypeVar
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from gazeinput.errors import GazeInputError
+from gazeinput.events import GESTURES
+
+DEFAULT_PORT = 47730
+MOUSE = "mouse"  # the source in which mouse and keys stand in for the eyes
+MAX_TEXT_BYTES = 1 << 20
+Preset = Literal["low", "default", "quality"]
+OscProfile = Literal["gazeinput", "vrchat", "vmc", "opentrack"]
+Port = Annotated[int, Meta(ge=1, le=65534)]
+ScreenCm = Annotated[float, Meta(ge=3, le=500)]
+OffsetCm = Annotated[float, Meta(ge=-500, le=500)]
+Degrees = Annotated[float, Meta(ge=-90, le=90)]
+Seconds = Annotated[float, Meta(gt=0, le=10)]
+GestureName = Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_]{0,31}\Z")]  # safe inside an OSC address
+T = TypeVar("T")
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table in which an unknown key is an error."""
+
+    def but(self, **changes: object) -> Self:
+        """A checked copy, with those of the changes that are not None."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        return checked(msgspec.to_builtins(self) | msgspec.to_builtins(given), type(self), "settings")
+
+
+class ScreenConfig(Section, frozen=True):
+    width_cm: ScreenCm | None = None  # from the system if left out
+    height_cm: ScreenCm | None = None
+    monitor: Annotated[int, Meta(ge=0)] | None = None  # the primary one if left out
+
+    def __post_init__(self) -> None:
+        if (self.width_cm is None) != (self.height_cm is None):
+            raise ValueError("give both width_cm and height_cm, or neither")
+
+
+class CameraConfig(Section, frozen=True):
+    right_cm: OffsetCm | None = None  # the lens, from the middle of the screen's top edge
+    up_cm: OffsetCm | None = None
+    horizontal_fov_deg: Annotated[float, Meta(ge=10, le=150)] | None = None  # of the upright image
+    mirrored: bool = False
+    rotation_deg: Literal[0, 90, 180, 270] = 0  # the clockwise turn that makes the image upright
+
+
+class TrackerConfig(Section, frozen=True):
+    source: str | int = 0
+    preset: Preset = "default"
+    profile: str = "default"
+    switch_by_face: bool = False
+
+    @property
+    def camera_index(self) -> int | None:
+        """None if the source is a file or the mouse."""
+        text = str(self.source)
+        return int(text) if text.isdecimal() and len(text) <= 3 else None
+
+
+class GateConfig(Section, frozen=True):
+    """The poses and positions in which gaze is active, each as (least, most)."""
+
+    yaw_deg: tuple[Degrees, Degrees] = (-35, 35)
+    pitch_deg: tuple[Degrees, Degrees] = (-22, 30)
+    roll_deg: tuple[Degrees, Degrees] = (-45, 45)
+    x_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
+    y_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
+    z_cm: tuple[OffsetCm, OffsetCm] = (12, 200)
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in msgspec.structs.asdict(self).items():
+            if least >= most:
+                raise ValueError(f"{name} must be [least, most]")
+
+
+class GestureConfig(Section, frozen=True):
+    double_blink_s: Seconds = 0.35  # between the ends of the two blinks
+    eyes_shut_s: Seconds = 0.6  # the slowest natural blinks last 0.5 s
+    sequence_gap_s: Seconds = 1.5  # between the starts of a sequence's steps
+    sequences: Annotated[dict[GestureName, tuple[str, ...]], Meta(max_length=32)] = {}
+
+    def __post_init__(self) -> None:
+        for name, steps in self.sequences.items():
+            if name in GESTURES or not 2 <= len(steps) <= 8 or not set(steps) <= set(GESTURES):
+                raise ValueError(f"sequence {name!r} needs a new name and 2 to 8 of: {', '.join(GESTURES)}")
+
+
+class BusConfig(Section, frozen=True):
+    port: Port = DEFAULT_PORT  # publishing; control is on the next port, over ZeroMQ (TCP) and OSC (UDP)
+
+
+class OscTarget(Section, frozen=True):
+    profile: OscProfile = "gazeinput"
+    host: str = "127.0.0.1"
+    port: Port | None = None  # the profile's usual port if left out
+
+
+class Config(Section, frozen=True):
+    screen: ScreenConfig = ScreenConfig()
+    camera: CameraConfig = CameraConfig()
+    tracker: TrackerConfig = TrackerConfig()
+    gate: GateConfig = GateConfig()
+    gestures: GestureConfig = GestureConfig()
+    bus: BusConfig = BusConfig()
+    osc: tuple[OscTarget, ...] = ()
+
+
+def config_folder() -> Path:
+    """Holds config.toml and the profiles. GAZEINPUT_HOME moves it."""
+    return Path(os.environ.get("GAZEINPUT_HOME") or platformdirs.user_config_path("gazeinput", appauthor=False))
+
+
+def load_config(path: Path | str | None = None) -> Config:
+    """Read `path`, or else the user's config.toml if there is one. Raises GazeInputError."""
+    if path is None:
+        path = config_folder() / "config.toml"
+        if not path.exists():
+            return Config()
+    return read_toml(Path(path), Config)
+
+
+def read_toml(path: Path, kind: type[T]) -> T:
+    try:
+        return checked(tomllib.loads(read_text(path)), kind, str(path))
+    except tomllib.TOMLDecodeError as error:
+        raise GazeInputError(f"{path}: not valid TOML: {error}") from None
+
+
+def read_text(path: Path) -> str:
+    """A small UTF-8 file, with or without the byte-order mark that Notepad and Excel add."""
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise GazeInputError(f"{path}: over the limit of 1 MiB")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise GazeInputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise GazeInputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+
+
+def checked(data: object, kind: type[T], origin: str) -> T:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise GazeInputError(f"{origin}: {error}".replace("`$.", "`")) from None

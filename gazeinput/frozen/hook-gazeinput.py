@@ -1,0 +1,6 @@
+"""Bundle the tracker and its models, which a game never imports itself."""
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+hiddenimports = ["gazeinput.cli.serve", *collect_submodules("screeninfo")]
+datas = collect_data_files("gazeinput", includes=["vision/weights"])

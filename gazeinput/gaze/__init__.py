@@ -1,0 +1,1 @@
+"""From eyes to a point on the screen: geometry, calibration, filter, profiles."""

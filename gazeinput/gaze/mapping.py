@@ -1,0 +1,59 @@
+"""From one eye's look to where it lands, through a player's calibration."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from gazeinput.gaze.screen import Screen
+
+Angle = Annotated[float, Meta(ge=-180, le=180)]
+Factor = Annotated[float, Meta(ge=0.01, le=100)]
+Shift = Annotated[float, Meta(ge=-1000, le=1000)]
+PIVOT_PITCH_DEG = -12.0  # gain acts about the middle of a usual screen, so that it is apart from bias
+STEEPEST_DEG = 75.0  # a look this far aside misses any screen; limiting it keeps the point finite
+
+
+class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
+    """Corrections to the network and to the assumed set-up. Pairs are (yaw, pitch) or (right, up)."""
+
+    left_bias_deg: tuple[Angle, Angle] = (0.0, 0.0)
+    right_bias_deg: tuple[Angle, Angle] = (0.0, 0.0)
+    gain: tuple[Factor, Factor] = (1.0, 1.0)
+    shear: tuple[Shift, Shift] = (0.0, 0.0)  # yaw per degree of pitch, pitch per degree of yaw
+    head_gain: tuple[Shift, Shift] = (0.0, 0.0)  # gaze per degree of head angle
+    screen_scale: tuple[Factor, Factor] = (1.0, 1.0)
+    lens_shift_cm: tuple[Shift, Shift] = (0.0, 0.0)
+    focal_scale: Factor = 1.0
+
+    def of_eyes(self) -> "Calibration":
+        """The part that still holds with another camera or screen."""
+        return Calibration(self.left_bias_deg, self.right_bias_deg, self.gain, self.shear, self.head_gain)
+
+    def screen(self, assumed: Screen) -> Screen:
+        width, height, right, up = assumed
+        (wider, taller), (further_right, further_up) = self.screen_scale, self.lens_shift_cm
+        return Screen(width * wider, height * taller, right + further_right, up + further_up)
+
+
+def landing_cm(calibration: Calibration, side: int, look: Any) -> tuple[Any, Any]:
+    """Where a Look meets the screen's plane, as x and y in the lens frame. Its fields may be floats or arrays."""
+    raw_yaw, raw_pitch, head_yaw, head_pitch, roll_deg, x, y, z = look
+    xp: Any = math if isinstance(raw_yaw, float) else np
+    least: Any = min if xp is math else np.minimum
+    bias = calibration.right_bias_deg if side else calibration.left_bias_deg
+    gain, shear, head_gain = calibration.gain, calibration.shear, calibration.head_gain
+    raw_pitch = raw_pitch - PIVOT_PITCH_DEG
+    yaw = xp.radians(bias[0] + gain[0] * raw_yaw + shear[0] * raw_pitch + head_gain[0] * head_yaw)
+    pitch = xp.radians(bias[1] + gain[1] * raw_pitch + shear[1] * raw_yaw + head_gain[1] * head_pitch + PIVOT_PITCH_DEG)
+    rolled_right, rolled_up, ahead = xp.sin(yaw) * xp.cos(pitch), xp.sin(pitch), xp.cos(yaw) * xp.cos(pitch)
+    cos, sin = xp.cos(xp.radians(roll_deg)), xp.sin(xp.radians(roll_deg))
+    right, up = cos * rolled_right + sin * rolled_up, cos * rolled_up - sin * rolled_right
+    # Out of the frame that faces the lens from the eye (geometry.frame_along), into the lens's.
+    z = z * calibration.focal_scale
+    level, length = xp.hypot(x, z), xp.sqrt(x * x + y * y + z * z)
+    outward = -(up * y / level + ahead) / length
+    dx, dy, dz = right * z / level + outward * x, (up * level - ahead * y) / length, outward * z - right * x / level
+    reach = -z / least(dz, -math.cos(math.radians(STEEPEST_DEG)))
+    return x + reach * dx, y + reach * dy

@@ -1,0 +1,36 @@
+"""Mouth, smile and brow levels, against the player's own resting face."""
+
+from typing import NamedTuple
+
+from gazeinput.observation import FaceLevels
+
+MOUTH_GAP_CM = (0.3, 2.8)  # from lips that just part to a jaw dropped wide
+SMILE_CM, BROW_CM = 1.2, 0.4  # a full smile's widening; a full raise or frown
+RESTING_WIDTH_CM, RESTING_BROW_CM = 5.3, 1.9  # of a usual face, until the player's is known
+RESTING_S = 60.0  # the longest that the resting face is averaged over
+
+
+class Expression(NamedTuple):
+    mouth_open: float
+    smile: float
+    brow: float
+
+
+class ExpressionMeter:
+    def __init__(self) -> None:
+        self._width_cm, self._brow_cm = RESTING_WIDTH_CM, RESTING_BROW_CM
+        self._time_s: float | None = None
+        self._known_s = 0.5
+
+    def update(self, time_s: float, levels: FaceLevels) -> Expression:
+        step_s = 0.0 if self._time_s is None else min(time_s - self._time_s, 0.2)
+        self._time_s, self._known_s = time_s, min(self._known_s + step_s, RESTING_S)
+        wider, higher = levels.mouth_width_cm - self._width_cm, levels.brow_height_cm - self._brow_cm
+        self._width_cm += wider * step_s / self._known_s * (0.3 if wider > 0 else 1)  # a smile is no resting face
+        self._brow_cm += higher * step_s / self._known_s
+        mouth_open = (levels.mouth_gap_cm - MOUTH_GAP_CM[0]) / (MOUTH_GAP_CM[1] - MOUTH_GAP_CM[0])
+        return Expression(_level(mouth_open, 0), _level(wider / SMILE_CM, 0), _level(higher / BROW_CM, -1))
+
+
+def _level(value: float, least: float) -> float:
+    return round(min(max(value, least), 1.0), 2)

@@ -1,0 +1,1 @@
+"""The tracker as a process: a feed of results, served on the bus."""

@@ -1,0 +1,239 @@
+"""One object for a pygame game, and one call a frame."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import pygame
+
+from gazeinput.bus import commands
+from gazeinput.bus.client import Client
+from gazeinput.bus.follower import NO_TRACKER
+from gazeinput.bus.launcher import Launcher
+from gazeinput.config import MOUSE, GateConfig, GestureConfig, Preset, load_config
+from gazeinput.events import ADVICE, GESTURES, Gesture, Result, Sample, Status
+from gazeinput.intent.stand_in import StandInEyes
+from gazeinput.pygame import window
+from gazeinput.pygame.actions import DEFAULT_BINDINGS, Actions, Binding, load_bindings
+from gazeinput.pygame.devices import Devices, stand_in
+from gazeinput.pygame.script import Script
+from gazeinput.pygame.window import Pair, Viewport
+
+STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
+LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
+STAND_IN_REPEAT_S = 0.1
+USUAL_ERROR = 0.08  # of the screen's diagonal: about what calibration leaves on real faces
+CAMERA_FAULTS = ("camera_unavailable", "camera_black", "camera_lost")
+
+
+class GazeInput:
+    """Starts the tracker, or joins the one on `port`, without waiting for it.
+
+    `bindings` maps action names to Bindings, or is a TOML file of them; the default is `scope` on either wink.
+    `source` is a camera's index, a video, "mouse", or a Script. It, `player`, `preset` and `config` apply only
+    to a tracker that this starts. With `mouse_fallback`, mouse and keys stand in while there is no camera.
+    Raises GazeInputError for a misspelt name or a bad config.
+    """
+
+    def __init__(
+        self,
+        bindings: Mapping[str, Binding] | Path | str = DEFAULT_BINDINGS,
+        *,
+        source: int | str | Path | Script | None = None,
+        port: int | None = None,
+        player: str | None = None,
+        preset: Preset | None = None,
+        config: Path | str | None = None,
+        gate: GateConfig | None = None,
+        sequences: Mapping[str, Sequence[str]] | None = None,
+        mouse_fallback: bool = False,
+    ) -> None:
+        settings = None if isinstance(source, Script) else load_config(config)
+        gestures = (settings.gestures if settings else GestureConfig()).but(sequences=sequences)
+        table = bindings if isinstance(bindings, Mapping) else load_bindings(bindings)
+        self._actions = Actions(table, (*GESTURES, *gestures.sequences))
+        self._configure = commands.Configure(gate, gestures if sequences else None)
+        self._devices, self._fallback = Devices(self._actions.keys), StandInEyes(gestures) if mouse_fallback else None
+        self._link: Client | Script
+        self._launcher: Launcher | None = None
+        if isinstance(source, Script):
+            self._link = source
+        elif settings:
+            flags = {"source": source, "player": player, "preset": preset, "config": config}
+            self._link = Client(settings.bus.but(port=port).port)
+            self._launcher = Launcher(self._link, [f"--{k}={v}" for k, v in flags.items() if v is not None])
+
+        self.sample: Sample = NO_TRACKER  # the newest, with head, eyes, presence and reliability
+        self.status: Status = self._link.status
+        self.gestures: list[Gesture] = []  # this frame's
+        self.point: Pair | None = None  # in the game's pixels; None while gaze is off or the window is out of focus
+        self.elapsed_s = 0.0  # since the last update
+        self.event_type = pygame.event.custom_type()  # events have `kind` and `name`
+        self.by_mouse = False  # whether mouse and keys stand in for the eyes
+        self._viewport: Viewport | None = None
+        self._surface = self._mapping = window.Mapping()
+        self._geometry: object = None
+        self._run: int | None = None
+        self._paused, self._said = False, commands.StandIn()
+        self._updated_s = self._said_s = time.perf_counter()
+
+    def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
+        """Call once a frame; it never blocks. With the frame's events, it also sees taps shorter than a frame."""
+        now_s, link, actions, before = time.perf_counter(), self._link, self._actions, self.sample
+        scripted = isinstance(link, Script)
+        self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
+        self._updated_s, self.status = now_s, link.status
+        windowed = self._follow_tracker_and_window()
+        sample, gestures = self._poll(now_s) if windowed else link.poll()
+        focused = scripted or (windowed and pygame.key.get_focused())
+        self.sample, self.gestures = sample, _recent(gestures, sample) if gestures else gestures
+        self.point = self._mapping.to_pixels(sample.point.x, sample.point.y) if sample.point and focused else None
+
+        actions.begin_frame()
+        changes = list(self._devices.changes(events)) if windowed else []
+        calibrating = self.status.calibration is not None and self.status.calibration.phase == "running"
+        if not focused:
+            actions.release(("gesture", "key", "button"))
+        elif sample.active and not calibrating:
+            actions.take(self.gestures, sample.time_s)
+        else:
+            actions.release(("gesture",))
+        for control, down in changes if focused else ():
+            actions.move(control, down)
+        if not focused or calibrating:
+            self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
+        if windowed:
+            self._post_events(before)
+
+    def held(self, action: str) -> bool:
+        return self._actions.check(action) in self._actions.held
+
+    def pressed(self, action: str) -> bool:
+        """Whether it began on this frame."""
+        return self._actions.check(action) in self._actions.pressed
+
+    def released(self, action: str) -> bool:
+        """Whether it ended on this frame."""
+        return self._actions.check(action) in self._actions.released
+
+    @property
+    def advice(self) -> str:
+        """What the player can do about gaze being off; empty while it is on."""
+        if self.sample.active:
+            return ""
+        trouble = self.trouble if self.sample.reason in ("no_tracker", "no_camera") else ""
+        return trouble or ADVICE.get(self.sample.reason or "", "Gaze is off")
+
+    @property
+    def trouble(self) -> str:
+        """Why the tracker has no picture; empty if it has one."""
+        return (self._launcher.error if self._launcher else "") or self.status.message
+
+    @property
+    def needs_calibration(self) -> bool:
+        """Whether the tracker is running with a player whom it has not calibrated on this camera and screen."""
+        return self.status.state in ("tracking", "idle") and not self.status.calibrated
+
+    @property
+    def error_px(self) -> float:
+        """How far off the point usually is, in the game's pixels."""
+        return USUAL_ERROR * math.hypot(self._mapping.width, self._mapping.height)
+
+    def set_viewport(self, rect: Sequence[float], size: Pair) -> None:
+        """For a game that draws a canvas of `size` into `rect` of the display: points are then on the canvas."""
+        self._viewport = Viewport((rect[0], rect[1], rect[2], rect[3]), size)
+
+    def to_pixels(self, x: float, y: float) -> Pair:
+        """From fractions of the screen to the game's pixels."""
+        return self._mapping.to_pixels(x, y)
+
+    def to_fraction(self, x_px: float, y_px: float) -> Pair:
+        return self._mapping.to_fraction(x_px, y_px)
+
+    def hint(self, position: Sequence[float]) -> None:
+        """The player is probably looking at this pixel now, as after a click or a hit. Wrong hints do no harm."""
+        x, y = self.to_fraction(position[0], position[1])
+        if 0 <= x <= 1 and 0 <= y <= 1:
+            self.send(commands.Hint(x, y))
+
+    def recentre(self, position: Sequence[float]) -> None:
+        """The player is looking at this pixel now, for certain."""
+        self.send(commands.Recentre(*self.to_fraction(position[0], position[1])))
+
+    def pause(self, paused: bool = True) -> None:
+        """Turn everything off and release the camera, or resume."""
+        self._paused = paused
+        self.send(commands.Pause(paused))
+
+    def send(self, command: commands.Command) -> None:
+        self._link.send(command)
+
+    def close(self) -> None:
+        """A tracker that a game started exits a second after its last client has gone."""
+        if self._launcher:
+            self._launcher.close()
+        self._link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _follow_tracker_and_window(self) -> bool:
+        """Tell a new tracker what this game wants, and keep the mapping current. False if there is no window."""
+        status, placement = self.status, window.current_placement()
+        if status.run != self._run:
+            self._run = status.run
+            if self._configure != commands.Configure():
+                self.send(self._configure)
+            if self._paused:
+                self.pause()
+        geometry = (placement, status.monitor, self._viewport, status.run)
+        if placement and geometry != self._geometry:
+            self._geometry, desktops = geometry, pygame.display.get_desktop_sizes()
+            self._surface = window.surface_mapping(placement, status.monitor, desktops)
+            self._mapping = self._surface.seen_in(*self._viewport) if self._viewport else self._surface
+            if status.monitor and len(desktops) > 1:
+                unit = window.units_per_pixel(status.monitor, desktops)
+                middle = (round((a + b / 2) / unit) for a, b in zip(placement.position, placement.size, strict=True))
+                self.send(commands.UseMonitor(*middle))
+        return placement is not None
+
+    def _poll(self, now_s: float) -> Result:
+        result, was_by_mouse = self._link.poll(), self.by_mouse
+        no_camera = self.status.state in CAMERA_FAULTS or bool(self._launcher and self._launcher.error)
+        self.by_mouse = self.status.source == MOUSE or bool(self._fallback and no_camera)
+        if self.status.source == MOUSE:
+            eyes = stand_in(self._surface)
+            if pygame.key.get_focused() and (eyes != self._said or now_s - self._said_s > STAND_IN_REPEAT_S):
+                self._said, self._said_s = eyes, now_s
+                self.send(eyes)
+        elif self._fallback and (self.by_mouse or was_by_mouse):
+            sample, gestures = self._fallback.result(now_s, stand_in(self._surface) if self.by_mouse else None)
+            return Result(sample, result.gestures + gestures)
+        return result
+
+    def _post_events(self, before: Sample) -> None:
+        news = [("pressed" if held else "released", name) for name, held in self._actions.changes]
+        news += [(gesture.phase, gesture.name) for gesture in self.gestures]
+        if self.sample.presence != before.presence:
+            news.append(("presence", self.sample.presence))
+        for kind, name in news:
+            with suppress(pygame.error):  # the queue is full, in a game that polls and leaves these in it
+                pygame.event.post(pygame.event.Event(self.event_type, kind=kind, name=name))
+
+
+def _recent(gestures: list[Gesture], sample: Sample) -> list[Gesture]:
+    """Without what began and ended while the game was stalled."""
+    newest = {gesture.name: gesture for gesture in gestures if gesture.phase == "start"}
+    return [
+        gesture
+        for gesture in gestures
+        if gesture.phase == "end"
+        or sample.time_s - gesture.time_s < STALE_S
+        or (gesture.name in sample.held and newest.get(gesture.name) is gesture)
+    ]

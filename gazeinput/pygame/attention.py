@@ -1,0 +1,70 @@
+"""Showing what the player attends to, and noticing when they are gone."""
+
+import numpy as np
+import pygame
+
+from gazeinput.pygame.adapter import GazeInput
+from gazeinput.pygame.drawing import dim, draw_text
+from gazeinput.pygame.motion import ease
+
+HUD_IN_S, HUD_OUT_S = 0.2, 1.0
+SPOT_EASE_S, CURTAIN_S, CURTAIN_DARKNESS = 0.06, 0.4, 0.75
+
+
+class HudFade:
+    """A part of the HUD that is faint unless it is looked at. With gaze off it stays readable."""
+
+    def __init__(self, gaze: GazeInput, rect: pygame.Rect, faintest: float = 0.3) -> None:
+        self.rect, self.opacity = rect, 1.0
+        self._gaze, self._faintest = gaze, faintest
+
+    def update(self) -> int:
+        """Returns the alpha for `Surface.set_alpha`."""
+        point, margin = self._gaze.point, 2 * self._gaze.error_px
+        wanted = point is None or self.rect.inflate(margin, margin).collidepoint(point)
+        step = self._gaze.elapsed_s / (HUD_IN_S if wanted else -HUD_OUT_S)
+        self.opacity = min(max(self.opacity + step, self._faintest), 1.0)
+        return round(255 * self.opacity)
+
+
+class Spotlight:
+    """A soft light on the region that is looked at: kinder than a cursor, which the eye would chase."""
+
+    def __init__(self, gaze: GazeInput, radius_px: int = 200, colour: tuple[int, int, int] = (60, 54, 36)) -> None:
+        self.position: pygame.Vector2 | None = None
+        self._gaze = gaze
+        squares = np.linspace(-1, 1, 2 * radius_px) ** 2
+        falloff = np.clip(1 - squares[:, None] - squares, 0, 1) ** 2
+        self._glow = pygame.surfarray.make_surface((falloff[..., None] * colour).astype("u1"))
+
+    def update(self) -> None:
+        goal = pygame.Vector2(self._gaze.point) if self._gaze.point else None
+        easing = goal is not None and self.position is not None
+        self.position = ease(self.position, goal, self._gaze.elapsed_s, SPOT_EASE_S) if easing else goal  # type: ignore[arg-type]
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self.position is not None:
+            surface.blit(self._glow, self._glow.get_rect(center=self.position), special_flags=pygame.BLEND_RGB_ADD)
+
+
+class AwayCurtain:
+    """Pauses and dims when the player leaves. Someone whom the camera has never seen is never paused."""
+
+    def __init__(self, gaze: GazeInput, text: str = "Paused until you are back") -> None:
+        self.paused = False
+        self._gaze, self._text = gaze, text
+        self._seen, self._drawn = False, 0.0
+
+    def update(self) -> bool:
+        """Returns whether the game should stand still."""
+        sample = self._gaze.sample
+        self._seen = self._seen or sample.presence != "absent"
+        self.paused = self._seen and sample.presence == "absent" and sample.reason == "no_face"
+        self._drawn = min(max(self._drawn + self._gaze.elapsed_s / (CURTAIN_S if self.paused else -CURTAIN_S), 0), 1)
+        return self.paused
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self._drawn:
+            dim(surface, CURTAIN_DARKNESS * self._drawn)
+        if self.paused:
+            draw_text(surface, self._text, surface.get_rect().center, surface.get_height() // 14)

@@ -1,0 +1,71 @@
+"""A scripted player, for testing a game with no camera, tracker or clock."""
+
+from collections import deque
+from typing import Literal, Self
+
+from msgspec.structs import replace
+
+from gazeinput.bus.commands import Command, Configure, StandIn
+from gazeinput.events import Result, Status
+from gazeinput.intent.stand_in import StandInEyes
+
+
+class Script:
+    """Pass it as `GazeInput(source=script)`. Each `update()` plays one frame; the last step then goes on.
+
+    Places are fractions of the window. Steps may be added while it plays.
+    """
+
+    def __init__(self, fps: float = 60.0) -> None:
+        self.frame_s = 1 / fps
+        self.status = Status(state="tracking", source="script", calibrated=True)
+        self.commands: list[Command] = []  # all that the game has sent
+        self._eyes, self._looking = StandInEyes(), StandIn()
+        self._steps: deque[tuple[StandIn | None, int]] = deque()
+        self._now: StandIn | None = self._looking
+        self._frames_left = self._frames_played = 0
+
+    @property
+    def finished(self) -> bool:
+        return not self._steps and not self._frames_left
+
+    def look(self, x: float, y: float, seconds: float) -> Self:
+        self._looking = StandIn(x, y)
+        return self._add(self._looking, seconds)
+
+    def wink(self, side: Literal["left", "right"], seconds: float, at: tuple[float, float] | None = None) -> Self:
+        self._looking = StandIn(*at) if at else self._looking
+        return self._add(replace(self._looking, **{f"{side}_shut": True}), seconds)
+
+    def shut_eyes(self, seconds: float) -> Self:
+        return self._add(replace(self._looking, left_shut=True, right_shut=True), seconds)
+
+    def blink(self) -> Self:
+        return self.shut_eyes(0.1)._add(self._looking, 0.05)
+
+    def open_mouth(self, seconds: float) -> Self:
+        return self._add(replace(self._looking, mouth_open=True), seconds)
+
+    def turn_away(self, seconds: float) -> Self:
+        return self._add(StandIn(turned=True), seconds)
+
+    def leave(self, seconds: float) -> Self:
+        return self._add(None, seconds)
+
+    def poll(self) -> Result:
+        if not self._frames_left and self._steps:
+            self._now, self._frames_left = self._steps.popleft()
+        self._frames_left, self._frames_played = max(self._frames_left - 1, 0), self._frames_played + 1
+        return self._eyes.result(self._frames_played * self.frame_s, self._now)
+
+    def send(self, command: Command) -> None:
+        self.commands.append(command)
+        if isinstance(command, Configure) and command.gestures:
+            self._eyes.gestures.config = command.gestures
+
+    def close(self) -> None:
+        self._steps.clear()
+
+    def _add(self, eyes: StandIn | None, seconds: float) -> Self:
+        self._steps.append((eyes, max(round(seconds / self.frame_s), 1)))
+        return self

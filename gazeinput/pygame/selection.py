@@ -1,0 +1,74 @@
+"""Which thing the player is looking at, and choosing it by looking long enough."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import pygame
+
+from gazeinput.events import SHUT
+from gazeinput.pygame.adapter import GazeInput
+
+STICKINESS = 2.0  # another target must be this many times as likely to take over
+EVIDENCE_S = 0.1
+REACH_ERRORS = 1.5  # a target further than this many errors from the point is not looked at
+FADE_RATE = 2.0  # a dwell that is broken off runs back this much faster than it grew
+
+
+class Picker:
+    """The likeliest target, given the tracker's error. A target far smaller than that can be picked if it is alone."""
+
+    def __init__(self, gaze: GazeInput, error_px: float | None = None) -> None:
+        self.target: Any = None
+        self._gaze, self._error_px = gaze, error_px
+        self._belief: dict[int, float] = {}
+
+    def update(self, targets: Iterable[Any]) -> Any:
+        """Call once a frame with rects, or things with a `rect`: the same objects each time. Returns one, or None."""
+        point, error_px = self._gaze.point, self._error_px or self._gaze.error_px
+        share, belief, within = 1 - math.exp(-self._gaze.elapsed_s / EVIDENCE_S), {}, []
+        for target in targets if point else ():
+            rect, place = pygame.Rect(getattr(target, "rect", target)), pygame.Vector2(point or (0, 0))
+            nearest = (min(max(place.x, rect.left), rect.right), min(max(place.y, rect.top), rect.bottom))
+            outside = place.distance_to(nearest) / error_px
+            # Nearness to the middle only settles overlaps.
+            likelihood = math.exp(-(outside**2)) / (1 + place.distance_to(rect.center) / (2 * error_px))
+            old = self._belief.get(id(target), 0.0)
+            belief[id(target)] = old + share * (likelihood - old)
+            if outside < REACH_ERRORS:
+                within.append(target)
+        self._belief, current = belief, self.target
+        self.target = max(within, key=lambda t: belief[id(t)] * (STICKINESS if t is current else 1), default=None)
+        return self.target
+
+
+class Dwell:
+    """Choose a target by looking at it for `seconds`. Blinks do not break it; the player must look away to repeat it."""
+
+    def __init__(self, gaze: GazeInput, seconds: float = 1.0, error_px: float | None = None) -> None:
+        self.seconds = seconds
+        self.target: Any = None  # what `progress` belongs to
+        self.progress = 0.0  # from 0 to 1
+        self._gaze, self._picker = gaze, Picker(gaze, error_px)
+        self._spent: Any = None
+
+    def update(self, targets: Iterable[Any]) -> Any:
+        """Call once a frame, as Picker.update. Returns a target on the frame that it is chosen, else None."""
+        looked_at, step = self._picker.update(targets), self._gaze.elapsed_s / self.seconds
+        if looked_at is not self._spent:
+            self._spent = None
+        if looked_at is None or looked_at is self._spent:
+            self.progress = max(self.progress - FADE_RATE * step, 0.0)
+            self.target = self.target if self.progress else None
+        elif "eyes_shut" in self._gaze.sample.held:
+            self.progress = 0.0
+        else:
+            self.progress = (self.progress if looked_at is self.target else 0.0) + step
+            self.target = looked_at
+            eyes = self._gaze.sample.eyes
+            sees = eyes is None or max(eyes.left.openness or 0, eyes.right.openness or 0) >= SHUT
+            if self.progress >= 1 and sees:  # shut eyes choose nothing
+                self._spent, self.target, self.progress = looked_at, None, 0.0
+                return looked_at
+            self.progress = min(self.progress, 1.0)
+        return None

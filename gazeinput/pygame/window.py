@@ -1,0 +1,88 @@
+"""Between fractions of the screen and the game's own pixels."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pygame
+
+from gazeinput.events import Monitor
+
+Pair = tuple[float, float]
+_NEWEST_WRAPPER: list[Any] = []
+
+
+class Viewport(NamedTuple):
+    """A game that letterboxes by itself draws a canvas of `size` into `rect` of the display surface."""
+
+    rect: tuple[float, float, float, float]
+    size: Pair
+
+
+class Placement(NamedTuple):
+    """Where the window is, in SDL's desktop units, which under HiDPI are not the monitor's pixels."""
+
+    position: Pair
+    size: Pair
+    surface_size: Pair  # differs from `size` under SCALED
+    fullscreen: bool
+
+
+class Mapping(NamedTuple):
+    """pixel = origin + fraction * size: the whole screen, as a rectangle in the game's pixels."""
+
+    x: float = 0.0
+    y: float = 0.0
+    width: float = 1.0
+    height: float = 1.0
+
+    def to_pixels(self, x: float, y: float) -> Pair:
+        return self.x + x * self.width, self.y + y * self.height
+
+    def to_fraction(self, x: float, y: float) -> Pair:
+        return (x - self.x) / self.width, (y - self.y) / self.height
+
+    def seen_in(self, rect: Sequence[float], size: Pair) -> "Mapping":
+        """In the pixels of a picture of `size` that is shown in `rect`."""
+        across, down = size[0] / rect[2], size[1] / rect[3]
+        return Mapping((self.x - rect[0]) * across, (self.y - rect[1]) * down, self.width * across, self.height * down)
+
+
+def units_per_pixel(monitor: Monitor, desktops: Sequence[Pair]) -> float:
+    """SDL's units for each of the monitor's pixels: of the desktops with its shape, the one nearest in size."""
+    shape = monitor.width_px / monitor.height_px
+    scales = [width / monitor.width_px for width, height in desktops if abs(width / height / shape - 1) < 0.01]
+    return min(scales, key=lambda scale: abs(math.log(scale)), default=1.0)
+
+
+def surface_mapping(placement: Placement, monitor: Monitor | None, desktops: Sequence[Pair]) -> Mapping:
+    (x, y), (width, height), (surface_width, surface_height), fullscreen = placement
+    if fullscreen or monitor is None:  # with no monitor known, the window stands for the screen
+        screen = Mapping(0, 0, width, height)
+    else:
+        unit = units_per_pixel(monitor, desktops)
+        screen = Mapping(unit * monitor.x_px - x, unit * monitor.y_px - y, unit * monitor.width_px, unit * monitor.height_px)
+    scale = min(width / surface_width, height / surface_height)
+    if not fullscreen and scale > 1:  # SCALED grows a window's picture in whole steps only
+        scale = math.floor(scale)
+    shown = (surface_width * scale, surface_height * scale)
+    return screen.seen_in(((width - shown[0]) / 2, (height - shown[1]) / 2, *shown), placement.surface_size)
+
+
+def current_placement() -> Placement | None:
+    """None while the game has no window."""
+    surface = pygame.display.get_surface()
+    if surface is None or 0 in (size := pygame.display.get_window_size()):
+        return None
+    return Placement(_position(), size, surface.get_size(), bool(surface.get_flags() & pygame.FULLSCREEN))
+
+
+def _position() -> Pair:
+    if hasattr(pygame.display, "get_window_position"):  # pygame-ce
+        return pygame.display.get_window_position()
+    from pygame._sdl2.video import Window  # noqa: PLC0415 - deprecated in pygame-ce
+
+    # SDL keeps a bare pointer to the newest wrapper and hands it out in events, so that one must stay alive.
+    _NEWEST_WRAPPER[:] = [Window.from_display_module()]
+    x, y = _NEWEST_WRAPPER[0].position
+    return x, y

@@ -1,0 +1,137 @@
+"""One frame's way: from pixels to a sample and gestures."""
+
+import math
+
+import numpy as np
+
+from gazeinput.capture.frames import Pixels, upright
+from gazeinput.config import Config
+from gazeinput.errors import GazeInputError
+from gazeinput.events import SHUT, Eye, Eyes, Result, Sample
+from gazeinput.gaze.pointer import Pointer
+from gazeinput.gaze.profiles import ANY_RIG, BLANK, Profile
+from gazeinput.gaze.screen import Setup
+from gazeinput.intent.expression import ExpressionMeter
+from gazeinput.intent.gate import Gate
+from gazeinput.intent.gestures import Gestures
+from gazeinput.intent.lids import Lids
+from gazeinput.intent.presence import PresenceWatch
+from gazeinput.observation import Observation, TrustedEyes
+from gazeinput.vision.observer import EFFORTS, Observer
+
+IDLE_AFTER_S, IDLE_PERIOD_S = 2.0, 0.25  # with nobody there, look this rarely
+LONGEST_GAP_S = 1.0  # after a longer gap between frames, nothing that was under way still holds
+
+
+class Tracker:
+    """The pipeline alone, for frames that a program has itself. It owns no camera, thread or socket."""
+
+    def __init__(self, config: Config | None = None, profile: Profile = BLANK) -> None:
+        self.config = config = config or Config()
+        self.observer = Observer(EFFORTS[config.tracker.preset], config.camera.horizontal_fov_deg)
+        self.gestures = Gestures(config.gestures)
+        self.gate = Gate(config.gate)
+        self.rotation_deg: int = config.camera.rotation_deg
+        self.trusted_eyes: TrustedEyes = (None, None)  # of the last frame
+        self._frame, self._time_s = -1, -math.inf
+        self.use(profile, ANY_RIG, Setup.of(config.screen, config.camera))
+        self._forget()
+
+    @property
+    def idle(self) -> bool:
+        return self._time_s - self._found_s > IDLE_AFTER_S
+
+    def use(self, profile: Profile, rig: str, setup: Setup) -> None:
+        """Go on with another player, calibration or screen."""
+        self.setup, self.pointer = setup, Pointer(setup.screen, profile.calibration(rig))
+        self.gestures.winks = profile.winks
+
+    def process(self, image: np.ndarray, time_s: float, pixels: Pixels = "bgr") -> Result:
+        """The next frame of a stream, taken at `time_s` on any clock. Raises GazeInputError for a malformed frame."""
+        if not math.isfinite(time_s := float(time_s)):
+            raise GazeInputError(f"a frame's time must be a finite number of seconds, not {time_s}")
+        image, ended = self._upright(image, pixels), []
+        if not 0 <= time_s - self._time_s <= LONGEST_GAP_S:
+            ended = self.gestures.release(self._frame + 1, round(time_s, 4))
+            self._forget()
+        first, seen = self._found_s == math.inf, None
+        if not self.idle or time_s - self._searched_s >= IDLE_PERIOD_S:
+            self._searched_s, seen = time_s, self.observer.observe(image, time_s, thorough=first)
+        sample, gestures = self.interpret(seen, time_s)
+        return Result(sample, ended + gestures)
+
+    def process_still(self, image: np.ndarray, pixels: Pixels = "bgr") -> Sample:
+        """An image that has nothing to do with any other."""
+        self._time_s = -math.inf
+        return self.process(image, 0.0, pixels).sample
+
+    def interpret(self, seen: Observation | None, time_s: float) -> Result:
+        """Everything after vision."""
+        self._frame, self._time_s = self._frame + 1, time_s
+        frame, time_s = self._frame, round(time_s, 4)
+        self._found_s = time_s if seen else min(self._found_s, time_s)
+        reliability, reason = self.gate.update(time_s, seen)
+        if seen is None:
+            return self._without_face("no_face")
+        openness, trusted = self._lids.update(time_s, seen.eyes)
+        mouth_open, smile, brow = self._expression.update(time_s, seen.levels)
+        if reason:
+            self.trusted_eyes, point, gestures = (None, None), None, self.gestures.release(frame, time_s)
+            self.pointer.reset()
+        else:
+            self.trusted_eyes, point = trusted, self.pointer.update(time_s, trusted)
+            gestures = self.gestures.update(frame, time_s, openness, mouth_open)
+        shut = all(level is not None and level < SHUT for level in openness)
+        sample = Sample(
+            frame=frame,
+            time_s=time_s,
+            active=reason is None,
+            reliability=reliability,
+            reason=reason,
+            point=point,
+            gaze=self.pointer.gaze(seen.head),
+            movement=self.pointer.filter.movement(time_s) if point else None,
+            head=seen.head,
+            eyes=Eyes(*map(_eye, openness, (eye.look[-3:] for eye in seen.eyes))),
+            mouth_open=mouth_open,
+            smile=smile,
+            brow=brow,
+            presence=self._presence.update(time_s, True, point, shut),
+            held=self.gestures.held,
+            counts=self.gestures.counts,
+        )
+        return Result(sample, gestures)
+
+    def interrupt(self, reason: str, elapsed_s: float) -> Result:
+        """There is no frame, `elapsed_s` after the last result: end all that is held and say why."""
+        self._frame, self._time_s = self._frame + 1, max(self._time_s + elapsed_s, 0.0)
+        result = self._without_face(reason)
+        self._forget()
+        return result
+
+    def signature(self, image: np.ndarray) -> list[float] | None:
+        """What tells the player from others, in the BGR frame that was just processed."""
+        return self.observer.signature(self._upright(image, "bgr"))
+
+    def _upright(self, image: np.ndarray, pixels: Pixels) -> np.ndarray:
+        return upright(image, pixels, self.config.camera.mirrored, self.rotation_deg)
+
+    def _without_face(self, reason: str) -> Result:
+        frame, time_s = self._frame, round(self._time_s, 4)
+        self.trusted_eyes = (None, None)
+        self.pointer.reset()
+        gestures, presence = self.gestures.release(frame, time_s), self._presence.update(time_s, False, None, False)
+        sample = Sample(frame=frame, time_s=time_s, reason=reason, presence=presence, counts=self.gestures.counts)
+        return Result(sample, gestures)
+
+    def _forget(self) -> None:
+        self.observer.reset()
+        self.pointer.reset()
+        self.gate = Gate(self.gate.limits)
+        self._lids, self._expression, self._presence = Lids(), ExpressionMeter(), PresenceWatch()
+        self._found_s, self._searched_s = math.inf, -math.inf
+
+
+def _eye(openness: float | None, position_cm: tuple[float, ...]) -> Eye:
+    x, y, z = position_cm
+    return Eye(None if openness is None else round(openness, 3), round(x, 2), round(y, 2), round(z, 2))

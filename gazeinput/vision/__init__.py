@@ -1,0 +1,1 @@
+"""From a frame to an observation: face, head pose, eye patches, eye network."""

@@ -1,0 +1,70 @@
+"""Head pose and position: a mean face fitted to the mesh's landmarks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazeinput.events import Head
+from gazeinput.geometry import Array, Lens, frame_along, pose_angles
+from gazeinput.observation import FaceLevels
+from gazeinput.vision.face import EYE_CORNERS
+from gazeinput.vision.runtime import WEIGHTS
+
+MEAN_FACE = WEIGHTS / "mean_face.npy"  # 468 x 4: cm in the head's frame from between the eyes, and a weight
+LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
+_CORNERS = np.array(EYE_CORNERS)
+
+
+@dataclass(frozen=True, slots=True)
+class HeadFit:
+    axes: Array  # columns: the head's frame in the lens frame
+    eyes_cm: Array  # 2 x 3: between the corners of the left and of the right eye
+    shape_cm: Array  # 468 x 3: the landmarks in the head's frame, at the mean face's size
+    misfit_cm: float  # RMS distance from the mean face
+
+    def pose(self, eyes_cm: Array) -> Head:
+        """This head, with its eyes at `eyes_cm`."""
+        between = (eyes_cm[0] + eyes_cm[1]) / 2
+        values = (*pose_angles(frame_along(between).T @ self.axes), *between.tolist())
+        return Head(*(round(value, 2) for value in values))
+
+    def levels(self) -> FaceLevels:
+        shape = self.shape_cm
+        return FaceLevels(
+            mouth_gap_cm=float(shape[LIPS[0], 1] - shape[LIPS[1], 1]),
+            mouth_width_cm=float(shape[MOUTH_CORNERS[0], 0] - shape[MOUTH_CORNERS[1], 0]),
+            brow_height_cm=float(shape[BROWS, 1].sum() - shape[_CORNERS, 1].sum()) / 4,
+        )
+
+
+def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Array]:
+    """Landmarks as a camera aimed at the face would see them, in pixels, and that camera's axes."""
+    centre = landmarks[_CORNERS, :2].mean(axis=(0, 1))
+    ray = lens.unproject(centre, lens.focal_px)
+    axes = frame_along(ray)
+    linear = np.eye(3)
+    linear[:2, :2] = np.linalg.inv(lens.jacobian(ray) @ axes[:, :2]).T
+    return landmarks @ linear, axes
+
+
+class HeadFitter:
+    def __init__(self) -> None:
+        table = np.load(MEAN_FACE).astype(float)
+        self._weights = table[:, 3] / table[:, 3].sum()
+        self._centre = self._weights @ table[:, :3]
+        self._face = table[:, :3] - self._centre
+        self._weighted = self._face * self._weights[:, None]
+        self._spread = float((self._weighted * self._face).sum())
+
+    def fit(self, landmarks: Array, lens: Lens) -> HeadFit:
+        """Weighted Procrustes. Distance follows from size, so it assumes a face of average size."""
+        points, facing = facing_points(landmarks, lens)
+        u, stretch, v = np.linalg.svd(points.T @ self._weighted)
+        turn, px_per_cm = u @ v, float(stretch.sum()) / self._spread
+        shape = (points - self._weights @ points) @ (turn / px_per_cm)
+        misfit_cm = float(self._weights @ np.square(shape - self._face).sum(axis=1)) ** 0.5
+        axes = facing @ turn
+        depths = lens.focal_px / px_per_cm + self._face[_CORNERS].mean(axis=1) @ axes[2]
+        pixels = landmarks[_CORNERS, :2].mean(axis=1)
+        eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])
+        return HeadFit(axes, eyes, shape + self._centre, misfit_cm)

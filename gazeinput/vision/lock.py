@@ -1,0 +1,73 @@
+"""Find the player's face and keep it, whoever else is in view."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from gazeinput.vision.face import Detector, Mesh, Mesher, Region
+
+MIN_FACE_LOGIT = 0.0
+REFIT_DISTANCE = 0.06  # of a region: a face this far off centre was cropped badly, so the mesh runs again
+MAX_SIZE_STEP = 1.35  # between two fits; more means that the mesh has slipped onto something else
+# After a loss, only a face about where the player was is taken. Then any face about as near; then any face.
+SAME_PLACE_S, SAME_SIZE_S = 2.0, 20.0
+SAME_PLACE, SAME_SIZE = 0.8, 1.45  # in regions; as a ratio
+
+
+class FaceLock:
+    def __init__(self) -> None:
+        self._detector, self._mesher = Detector(), Mesher()
+        self.reset()
+
+    def reset(self) -> None:
+        self._region: Region | None = None
+        self._seen_s = -math.inf
+        self._following = False
+        self._searches = 0
+
+    def move(self, right_px: float, down_px: float) -> None:
+        """The face is known to have moved this far since the last fit."""
+        if region := self._region:
+            self._region = replace(region, x_px=region.x_px + right_px, y_px=region.y_px + down_px)
+
+    def fit(self, image: np.ndarray, time_s: float, thorough: bool) -> Mesh | None:
+        """The player's landmarks. The detector runs only when the face is lost; `thorough` makes it look everywhere."""
+        mesh = self._follow(image, self._region) if self._following and self._region else None
+        mesh = mesh or self._search(image, time_s - self._seen_s, thorough)
+        self._following = mesh is not None
+        if mesh:
+            self._region, self._seen_s = mesh.region, time_s
+        return mesh
+
+    def _follow(self, image: np.ndarray, region: Region) -> Mesh | None:
+        mesh = self._mesher.fit(image, region)
+        if mesh.logit > MIN_FACE_LOGIT and region.distance(mesh.region) > REFIT_DISTANCE:
+            mesh = self._mesher.fit(image, mesh.region)
+        return mesh if mesh.logit > MIN_FACE_LOGIT and _ratio(region, mesh.region) < MAX_SIZE_STEP else None
+
+    def _search(self, image: np.ndarray, lost_s: float, thorough: bool) -> Mesh | None:
+        height, width = image.shape[:2]
+        whole = Region((width - 1) / 2, (height - 1) / 2, max(width, height))
+        # The detector misses small faces, so a closer look at the middle takes turns with the whole image.
+        areas = [whole, replace(whole, size_px=0.45 * whole.size_px)]
+        self._searches += 1
+        for area in areas if thorough else [areas[1 - self._searches % 2]]:
+            for candidate in self._detector.find(image, area):
+                rough = self._mesher.fit(image, candidate)
+                mesh = self._follow(image, rough.region) if rough.logit > MIN_FACE_LOGIT else None
+                if mesh and self._may_be_player(mesh.region, lost_s):
+                    return mesh
+        return None
+
+    def _may_be_player(self, found: Region, lost_s: float) -> bool:
+        last = self._region
+        if last is None or lost_s > SAME_SIZE_S:
+            return True
+        if lost_s > SAME_PLACE_S:
+            return found.size_px * SAME_SIZE > last.size_px
+        return _ratio(last, found) < SAME_SIZE and last.distance(found) < SAME_PLACE
+
+
+def _ratio(a: Region, b: Region) -> float:
+    return max(a.size_px, b.size_px) / max(min(a.size_px, b.size_px), 1e-6)

@@ -1,0 +1,1 @@
+"""Labelled faces and eyes, rendered from the ICT-FaceKit head model."""

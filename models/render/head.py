@@ -1,0 +1,101 @@
+"""The ICT-FaceKit head, prepared for rendering.
+
+The model's own frame is used throughout: cm, x toward its left eye, y up, z out of its face.
+"""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+SKIN, BACK, LEFT_BALL, RIGHT_BALL = 0, 1, 4, 6  # materials
+SIDE_SIGN = (1.0, -1.0)  # x of the left and the right eye
+INNER_CORNER, OUTER_CORNER = 42, 45  # of the left eye, among the 68 landmarks
+LID_COLUMNS_CM = np.linspace(2.15, 4.3, 9)  # where the lid margins are sampled
+RASTER_PX_PER_CM, RASTER_HALF_CM = 60, 13
+
+
+def sphere_directions(count: int) -> np.ndarray:
+    """Unit vectors spread evenly over the sphere, on a Fibonacci spiral."""
+    z = 1 - (2 * np.arange(count) + 1) / count
+    turn = np.arange(count) * np.pi * (3 - np.sqrt(5))
+    return np.stack([np.sqrt(1 - z * z) * np.cos(turn), np.sqrt(1 - z * z) * np.sin(turn), z], 1).astype("f4")
+
+
+class HeadModel:
+    """Shapes, lid margins and precomputed shadows. With `eyes_only`, just the band that eye patches show."""
+
+    def __init__(self, path: Path, eyes_only: bool) -> None:
+        data = np.load(path)
+        neutral, triangles, material = data["neutral"], data["triangles"], data["triangle_material"]
+        depth = _depth_map(neutral, triangles[material == SKIN])
+        centres = neutral[triangles].mean(1)
+        keep = np.isin(material, (LEFT_BALL, RIGHT_BALL)) & (centres[:, 2] > 7.9)
+        if eyes_only:
+            keep |= (material <= BACK) & (np.abs(centres[:, 1] - 3.4) < 3.7) & (centres[:, 2] > 2)
+        else:
+            keep |= material <= BACK
+        used, renumbered = np.unique(triangles[keep], return_inverse=True)
+        self.triangles = renumbered.reshape(-1, 3).astype("i4")
+        self.neutral = neutral[used]
+        self.identities = data["identities"][:, used].astype("f4")
+        self.expressions = dict(zip(data["expression_names"], data["expressions"][:, used].astype("f4"), strict=True))
+        self.is_ball = np.isin(used, triangles[material > BACK])
+        corners = np.searchsorted(used, data["landmarks"][[INNER_CORNER, OUTER_CORNER]])
+        upper, lower = self._lid_margins(depth, corners)
+        mirror = self._nearest_skin(self.neutral * (-1, 1, 1))
+        self.upper, self.lower = (upper, mirror[upper]), (lower, mirror[lower])  # vertices, inner corner first
+        self.directions = sphere_directions(96)
+        self.sees = _visibility(self.neutral, self.directions, depth)
+        count = len(self.triangles)
+        self._touches = sparse.csr_array(
+            (np.ones(3 * count, "f4"), (self.triangles.ravel(), np.arange(count).repeat(3)))
+        )
+
+    def normals(self, vertices: np.ndarray) -> np.ndarray:
+        a, b, c = (vertices.take(corner, axis=0) for corner in self.triangles.T)
+        normals = self._touches @ np.cross(b - a, c - a)
+        return normals / (np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12)
+
+    def _nearest_skin(self, points: np.ndarray) -> np.ndarray:
+        skin = np.flatnonzero(~self.is_ball)
+        return skin[KDTree(self.neutral[skin, : points.shape[1]]).query(points)[1]]
+
+    def _lid_margins(self, depth: np.ndarray, corners: np.ndarray) -> list[np.ndarray]:
+        """The left eye's upper and lower margin: the vertices on the edge of the hole, as seen from the front."""
+        heights = np.linspace(2.7, 4.3, 200)
+        edges = []
+        for x in LID_COLUMNS_CM:
+            hole = heights[_lookup(depth, np.stack([np.full(200, x), heights], 1)) < 8]
+            edges.append([(x, hole.max()), (x, hole.min())])
+        front = np.flatnonzero(~self.is_ball & (self.neutral[:, 2] > 8.4))
+        tree = KDTree(self.neutral[front, :2])
+        found = [front[tree.query(edge)[1]] for edge in np.array(edges).swapaxes(0, 1)]
+        return [np.array([corners[0], *margin, corners[1]]) for margin in found]
+
+
+def _depth_map(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """The face's z as seen from the front, painted from back to front."""
+    depth = np.full((2 * RASTER_HALF_CM * RASTER_PX_PER_CM,) * 2, -20, "f4")
+    corners = vertices[triangles]
+    for triangle in corners[np.argsort(corners[..., 2].mean(1))]:
+        pixels = np.rint((triangle[:, :2] + RASTER_HALF_CM) * RASTER_PX_PER_CM).astype("i4")
+        cv2.fillConvexPoly(depth, pixels, float(triangle[:, 2].mean()))
+    return depth
+
+
+def _lookup(depth: np.ndarray, points: np.ndarray) -> np.ndarray:
+    pixels = np.rint((points[..., :2] + RASTER_HALF_CM) * RASTER_PX_PER_CM).astype(int).clip(0, len(depth) - 1)
+    return depth[pixels[..., 1], pixels[..., 0]]
+
+
+def _visibility(vertices: np.ndarray, directions: np.ndarray, depth: np.ndarray) -> np.ndarray:
+    """Vertices x directions: how much of a light the brow and nose let through. Lids are shaded apart."""
+    sees = np.ones((len(vertices), len(directions)), "f4")
+    for reach_cm in np.geomspace(0.7, 7, 12):
+        points = vertices[:, None] + reach_cm * directions
+        clearance = (points[..., 2] - _lookup(depth, points)) / reach_cm
+        sees = np.minimum(sees, np.clip(0.7 + 3 * clearance, 0, 1))
+    return np.where(vertices[:, 2:] > 6, sees, 1).astype("f4")

@@ -1,0 +1,146 @@
+"""A made-up person: face shape, eyes, lids and glasses, and how they move."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from models.render.head import SIDE_SIGN, HeadModel
+from models.render.skin import paint_skin
+
+LID_SHAPES = ("creased", "hooded", "monolid")
+# The visual axis lies nasal of the optical axis. Between people it varies as Chen and Shi measured.
+KAPPA_MEAN_DEG, KAPPA_SPREAD_DEG = (4.0, 1.0), (2.3, 1.9)
+PUPIL_ARM_CM = 1.05  # from the eyeball's centre to the iris
+LEAST_OPEN_GAP_CM = 0.3  # a relaxed eye is at least this open, however far down it looks
+
+
+@dataclass(frozen=True)
+class Expression:
+    closure: tuple[float, float] = (0.0, 0.0)  # left and right; 1 is shut
+    squint: tuple[float, float] = (0.0, 0.0)  # raises the lower lid and cheek, lowers the brow
+    lid_lift_cm: float = 0.0  # alert or sleepy
+    shapes: dict[str, float] = field(default_factory=dict)  # other ICT expressions, by name
+
+
+@dataclass(frozen=True)
+class Lids:
+    upper: np.ndarray  # points on the margin, from the inner corner to the outer
+    lower: np.ndarray
+    gap_cm: float
+    openness: float  # the gap, as a share of this person's relaxed gap at this gaze
+    drop_cm: float  # of the upper lid from rest
+
+
+class Person:
+    """Everything about a person follows from the seed."""
+
+    def __init__(self, model: HeadModel, seed: int) -> None:
+        self.model, self.seed = model, seed
+        rng = np.random.default_rng([seed, 0])
+        uniform = rng.uniform
+        self.tone = rng.random()
+        self.lid_shape = LID_SHAPES[rng.choice(3, p=(0.42, 0.23, 0.35))]
+        self.has_glasses = rng.random() < 0.3
+        monolid = self.lid_shape == "monolid"
+        self.texture = paint_skin(rng, self.tone)
+        weights = rng.normal(0, 0.85, len(model.identities)).astype("f4")
+        self.rest = model.neutral + np.tensordot(weights, model.identities, 1)
+        self.rest[:, 2] += self._around_eyes(4.45, 0.55) * (uniform(0.1, 0.4) if monolid else uniform(-0.15, 0.2))
+        self.rest[:, 2] -= self._around_eyes(5.6, 0.9) * (uniform(0, 0.5) if monolid else uniform(-0.15, 0.15))
+        self.rest[:, 2] += self._around_eyes(2.6, 0.3) * uniform(-0.03, 0.14)  # a bag under the eye
+        slant = rng.normal(0.06 if monolid else -0.01, 0.045)
+        self.rest[:, 1] += self._around_eyes(3.5, 1.3) * (np.abs(model.neutral[:, 0]) - 3.15) * slant
+        self.socket_shadow = uniform(0.4, 0.95) if monolid else uniform(0.75, 1)
+        self.ball_radius_cm = uniform(1.17, 1.27)
+        self.iris_radius_cm = rng.normal(0.59, 0.025)
+        self.balls = self._place_eyeballs(rng)
+        self.kappa_deg = rng.normal(KAPPA_MEAN_DEG, 0.5, (2, 2)) + rng.normal(0, KAPPA_SPREAD_DEG) * [(1, 1), (-1, 1)]
+        self.upper_rest_cm = uniform(0.12, 0.36) if self.lid_shape != "creased" else uniform(0.25, 0.52)
+        self.lower_rest_cm = uniform(0.42, 0.58) if monolid else uniform(0.48, 0.66)
+        self.lids_follow = (uniform(0.6, 1.0), uniform(0.2, 0.45))  # shares of the pupil's rise and fall
+        self.lid_skew = rng.normal(0.1 if monolid else -0.05, 0.18)
+        self.inner_fold = uniform(0.2, 0.9) if monolid else uniform(0, 0.2)
+        self.shut_sag_cm = uniform(-0.08, 0.08)
+        dark_iris = rng.random() < 0.45 + 0.5 * self.tone + 0.3 * monolid
+        blue = np.array((0.7, 0.95, 1.15)) if rng.random() < 0.6 else np.array((1.2, 0.95, 0.5))
+        crease = {"creased": (0.25, 0.6, 0.2, 0.65), "hooded": (0.08, 0.25, 0.2, 0.7), "monolid": (0.05, 0.3, 0, 0.15)}
+        low, high, faint, deep = crease[self.lid_shape]
+        made_up = rng.random() < 0.15
+        self.lashes = (uniform(0.5, 0.95), uniform(0.5, 1)) if made_up else (uniform(0.2, 0.65), uniform(0.1, 0.7))
+        self.lash_curl = uniform(-0.7, 0.1) if monolid else uniform(-0.3, 0.8)
+        self.look = {  # the shader's uniforms
+            "iris_colour": np.array((1.5, 0.8, 0.5)) * uniform(0.008, 0.05) if dark_iris else blue * uniform(0.05, 0.2),
+            "sclera_colour": np.array((1, 0.93, 0.86)) * uniform(0.25, 0.7) * (1 - 0.55 * self.tone),
+            "iris": (self.iris_radius_cm, uniform(0.015, 0.05), uniform(0.1, 0.7), uniform(0, 100)),
+            "crease": (uniform(low, high), uniform(faint, deep), uniform(0.03, 0.08)),
+            "liner": (uniform(0.07, 0.18), uniform(0.8, 0.97), uniform(0.2, 0.8))
+            if made_up
+            else (uniform(0.04, 0.15), uniform(0.5, 0.95), uniform(0, 0.4)),
+            "lid_shadow": (uniform(0.08, 0.4), uniform(0.35, 0.9), uniform(0.1, 0.65), uniform(0, 0.45)),
+            "bag": (uniform(0.3, 0.7), 0.4 * rng.random() ** 2, uniform(0.06, 0.16)),
+            "gloss": (uniform(0.01, 0.11), uniform(8, 45)),
+        }
+        self.age = rng.random() ** 3
+
+    def pose(self, eye_pitch_deg: float, eye_yaw_deg: float, expression: Expression) -> tuple[np.ndarray, list[Lids]]:
+        """Vertices and lids, for eyes turned that far in the head (yaw toward the person's right)."""
+        shapes = dict(expression.shapes)
+        for side, suffix in enumerate(("_L", "_R")):
+            inward, squint = SIDE_SIGN[side] * eye_yaw_deg / 70, expression.squint[side]
+            shapes["eyeLook" + ("In" if inward > 0 else "Out") + suffix] = abs(inward)
+            shapes["eyeLook" + ("Up" if eye_pitch_deg > 0 else "Down") + suffix] = abs(eye_pitch_deg) / 50
+            shapes["eyeBlink" + suffix] = expression.closure[side] * np.clip(0.75 + eye_pitch_deg / 70, 0.1, 0.9)
+            shapes["eyeSquint" + suffix], shapes["cheekSquint" + suffix] = 0.6 * squint, 0.8 * squint
+            shapes["browDown" + suffix] = shapes.get("browDown" + suffix, 0) + squint * expression.closure[side]
+        vertices = self.rest.copy()
+        for name, weight in shapes.items():
+            if weight:
+                vertices += np.float32(weight) * self.model.expressions[name]
+        return vertices, [self._move_lids(vertices, side, eye_pitch_deg, expression) for side in (0, 1)]
+
+    def _move_lids(self, vertices: np.ndarray, side: int, pitch_deg: float, expression: Expression) -> Lids:
+        """Bend the skin so that the margins lie where this person's lids would: ICT's own never quite shut."""
+        model, sign, ball = self.model, SIDE_SIGN[side], self.balls[side]
+        upper, lower = vertices[model.upper[side]], vertices[model.lower[side]]
+        rise = PUPIL_ARM_CM * np.sin(np.radians(pitch_deg))
+        bottom = ball[1] - self.lower_rest_cm + self.lids_follow[1] * rise
+        top = max(ball[1] + self.upper_rest_cm + self.lids_follow[0] * rise, bottom + LEAST_OPEN_GAP_CM)
+        relaxed_gap, squint = top - bottom, expression.squint[side]
+        bottom += 0.33 * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
+        top = max(top + expression.lid_lift_cm - 0.1 * relaxed_gap * squint, bottom + 0.1)
+        gap = (top - bottom) * (1 - expression.closure[side])
+        for margin, indices, height in ((upper, model.upper[side], gap), (lower, model.lower[side], 0.0)):
+            along = np.clip((margin[:, 0] - margin[0, 0]) / (margin[-1, 0] - margin[0, 0]), 0, 1)
+            chord = margin[0, 1] + along * (margin[-1, 1] - margin[0, 1])
+            sag = (bottom - (margin[0, 1] + margin[-1, 1]) / 2) * np.abs(np.sin(np.pi * along**1.15)) ** 0.9
+            arch = np.abs(np.sin(np.pi * along ** np.exp(self.lid_skew))) ** 0.8
+            arch *= 1 - self.inner_fold * np.exp(-((along / 0.17) ** 2))
+            shift = chord + sag + height * arch - margin[:, 1]
+            x, y, _ = model.neutral.T
+            rest = model.neutral[indices]
+            order = np.argsort(rest[:, 0])
+            other = model.neutral[(model.lower if margin is upper else model.upper)[side]]
+            near = np.flatnonzero(~model.is_ball & (np.abs(sign * x - 3.15) < 1.35) & (np.abs(y - 3.5) < 2))
+            own_y = np.interp(x[near], rest[order, 0], rest[order, 1])
+            middle_y = (own_y + np.interp(x[near], other[order, 0], other[order, 1])) / 2
+            outward = 1 if margin is upper else -1
+            weight = np.exp(-((np.maximum(outward * (y[near] - own_y), 0) / 0.7) ** 2))
+            weight *= outward * (y[near] - middle_y) > 0
+            vertices[near, 1] += weight * np.interp(x[near], rest[order, 0], shift[order])
+        drop = ball[1] + self.upper_rest_cm - bottom - gap
+        return Lids(vertices[model.upper[side]], vertices[model.lower[side]], gap, gap / relaxed_gap, drop)
+
+    def _around_eyes(self, y_cm: float, height_cm: float) -> np.ndarray:
+        x, y, z = self.model.neutral.T
+        return np.exp(-(((np.abs(x) - 3.15) / 1.7) ** 4) - ((y - y_cm) / height_cm) ** 2) * (z > 6) * ~self.model.is_ball
+
+    def _place_eyeballs(self, rng: np.random.Generator) -> np.ndarray:
+        """Centres of the left and right eyeball, each just behind its lids."""
+        outward, up, back = rng.normal((0.06, 0.2, 0.03), (0.04, 0.05, 0.04))
+        centres = []
+        for side, sign in enumerate(SIDE_SIGN):
+            upper, lower = self.rest[self.model.upper[side]], self.rest[self.model.lower[side]]
+            x, y, _ = (upper[0] + upper[-1]) / 2
+            z = lower[4:7, 2].mean() - np.sqrt(self.ball_radius_cm**2 - 0.5**2) - back
+            centres.append((x + sign * outward, y + up, z))
+        return np.array(centres)

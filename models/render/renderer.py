@@ -1,0 +1,179 @@
+"""Draw a person through a lens, and say what is true of the picture."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import moderngl
+import numpy as np
+
+from gazeinput.geometry import Array, Lens, angles, direction
+from models.render import skin
+from models.render.head import SIDE_SIGN, HeadModel
+from models.render.overlays import draw_glasses, draw_lashes
+from models.render.person import PUPIL_ARM_CM, Expression, Lids, Person
+
+MODEL_TO_HEAD = np.diag([-1.0, 1.0, -1.0])
+NEAR_CM, FAR_CM = 8.0, 300.0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """In the lens frame."""
+
+    position_cm: Array  # of the point between the eyeballs
+    head_axes: Array
+    target_cm: Array  # what both eyes look at
+    expression: Expression = field(default_factory=Expression)
+    light_seed: int = 0
+    glare: float = 0.0  # on glasses, from 0 to 1
+
+
+@dataclass(frozen=True)
+class EyeTruth:
+    """In the lens frame."""
+
+    gaze: Array  # the visual axis
+    points_cm: Array  # inner corner, outer corner, middle of the iris, of the upper margin, of the lower margin
+    gap_cm: float
+    openness: float
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: np.ndarray  # BGR
+    parts: np.ndarray  # 0 background, 84 skin, 171 the eye's white, 255 iris
+    eyes: list[EyeTruth]  # left, right
+
+
+class Renderer:
+    """Needs EGL, which Mesa provides without a screen."""
+
+    def __init__(self, model: HeadModel) -> None:
+        os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's threads cost more than they save on small images
+        self.model = model
+        self._gl = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
+        self._gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        here = Path(__file__).parent
+        self._program = self._gl.program((here / "face.vert").read_text(), (here / "face.frag").read_text())
+        self._vertices = self._gl.buffer(reserve=len(model.neutral) * 13 * 4, dynamic=True)
+        unfolded = model.neutral + 0.4 * (model.expressions["eyeBlink_L"] + model.expressions["eyeBlink_R"])
+        uv = (unfolded[:, :2] + skin.HALF_CM) / (2 * skin.HALF_CM)
+        uv[(model.neutral[:, 2] < 2) & (model.neutral[:, 1] > 1), 1] = 0.99  # hair behind the temples
+        layout = [
+            (self._vertices, "3f 3f 3f 4f", "position", "normal", "light", "lid"),
+            (self._gl.buffer(uv.astype("f4").tobytes()), "2f", "uv"),
+        ]
+        self._mesh = self._gl.vertex_array(self._program, layout, self._gl.buffer(model.triangles.tobytes()))
+        self._skin = self._gl.texture((skin.SIZE_PX, skin.SIZE_PX), 4, dtype="f4")
+        self._skin.repeat_x = self._skin.repeat_y = False
+        self._targets: dict[tuple[int, int], moderngl.Framebuffer] = {}
+        self._person: Person | None = None
+
+    def render(self, person: Person, scene: Scene, lens: Lens, size_px: tuple[int, int]) -> Picture:
+        to_lens = scene.head_axes @ MODEL_TO_HEAD
+        origin = scene.position_cm - to_lens @ person.balls.mean(0)
+        target = (scene.target_cm - origin) @ to_lens
+        visual = (target - person.balls) / np.linalg.norm(target - person.balls, axis=1, keepdims=True)
+        turned = np.array([angles(MODEL_TO_HEAD @ axis) for axis in visual])
+        optical = turned - person.kappa_deg * [(sign, 1) for sign in SIDE_SIGN]
+        axes = np.array([MODEL_TO_HEAD @ direction(*eye) for eye in optical])
+        yaw, pitch = optical.mean(0)
+        vertices, lids = person.pose(pitch, yaw, scene.expression)
+
+        rng = np.random.default_rng(scene.light_seed)
+        normals = self.model.normals(vertices)
+        light, uniforms = self._light(rng, person, normals, to_lens)
+        creasing, shadowing = rng.uniform(0, 0.6, 2)
+        states = [
+            (lid.drop_cm, 0.05 + 0.4 * person.age + creasing * squint, shadowing * squint)
+            for lid, squint in zip(lids, scene.expression.squint, strict=True)
+        ]
+        uniforms |= {
+            "camera": -origin @ to_lens,
+            "ball": person.balls,
+            "optical_axis": axes,
+            "eye_state": states,
+            "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.05 * rng.random() ** 3),
+            "to_clip": _to_clip(lens, size_px, to_lens, origin).T,
+        }
+        attributes = np.hstack([vertices, normals, light, self._lid_coordinates(vertices, lids)], dtype="f4")
+        rgba = self._draw(person, attributes, uniforms, size_px, rng.uniform(0.05, 0.9))
+
+        def project(points: np.ndarray) -> np.ndarray:
+            return lens.project(points @ to_lens.T + origin)
+
+        image, px_per_cm = np.ascontiguousarray(rgba[..., 2::-1]), lens.focal_px / scene.position_cm[2]
+        draw_lashes(image, person, lids, project, px_per_cm)
+        if person.has_glasses:
+            draw_glasses(image, person, project, px_per_cm, scene.glare, scene.light_seed)
+        eyes = []
+        for lid, ball, axis, gaze in zip(lids, person.balls, axes, visual, strict=True):
+            points = np.array([lid.upper[0], lid.upper[-1], ball + PUPIL_ARM_CM * axis, lid.upper[5], lid.lower[5]])
+            eyes.append(EyeTruth(to_lens @ gaze, points @ to_lens.T + origin, lid.gap_cm, lid.openness))
+        return Picture(image, np.ascontiguousarray(rgba[..., 3]), eyes)
+
+    def _draw(
+        self, person: Person, attributes: np.ndarray, uniforms: dict, size_px: tuple[int, int], backdrop: float
+    ) -> np.ndarray:
+        if person is not self._person:
+            self._person = person
+            self._skin.write(person.texture.tobytes())
+        for name, value in (person.look | uniforms).items():
+            self._program[name].write(np.asarray(value, "f4").tobytes())  # type: ignore[union-attr]
+        if size_px not in self._targets:
+            self._targets[size_px] = self._gl.simple_framebuffer(size_px)
+        target = self._targets[size_px]
+        target.use()
+        target.clear(backdrop, backdrop, backdrop, 0)
+        self._skin.use()
+        self._vertices.write(attributes.tobytes())
+        self._mesh.render()
+        return np.frombuffer(target.read(components=4), "u1").reshape(size_px[1], size_px[0], 4)[::-1]
+
+    def _light(
+        self, rng: np.random.Generator, person: Person, normals: np.ndarray, to_lens: Array
+    ) -> tuple[np.ndarray, dict]:
+        """A key light from anywhere, the screen from in front, and the room; with the face's own soft shadows."""
+        model = self.model
+        keys = np.array([direction(rng.normal(0, 45), rng.normal(30, 27)), direction(*rng.normal((0, -12), 14))])
+        keys = (keys @ to_lens).astype("f4")
+        lobes = np.exp(np.float32(rng.uniform(5, 25)) * (model.directions @ keys.T - 1))
+        lobes /= lobes.sum(0)
+        room = 1 + np.float32(rng.uniform(0, 0.9)) * model.directions[:, 1]
+        radiance = lobes @ np.array([1, 0.6 * rng.random() ** 2]) + room * rng.uniform(0.1, 1.2) ** 2 * 2 / len(room)
+        radiance = radiance.astype("f4")
+        sees = 1 - np.float32(person.socket_shadow) * (1 - model.sees)
+        diffuse = (np.maximum(normals @ model.directions.T + np.float32(0.12), 0) * sees) @ radiance
+        on_ball = sees @ (np.maximum(model.directions[:, 2] + np.float32(0.25), 0) * radiance)
+        lit = np.percentile(diffuse[::16], 85)
+        light = np.stack([diffuse / lit + 0.04, 0.9 * on_ball / lit + 0.04, sees @ lobes[:, 0]], 1)
+        exposure = rng.uniform(0.7, 1.15) * (1 + 1.6 * person.tone**2)
+        glints = [(rng.random() ** 3, rng.uniform(0.08, 0.3)), (0.4 * rng.random() ** 4, rng.uniform(0.15, 0.45))]
+        return light, {"key_direction": keys, "key": glints, "tint": exposure * rng.uniform(0.9, 1.1, 3)}
+
+    def _lid_coordinates(self, vertices: np.ndarray, lids: list[Lids]) -> np.ndarray:
+        """For each vertex: cm above the upper margin, cm below the lower, the way along the eye, and eyeball or not."""
+        result = np.empty((len(vertices), 4), "f4")
+        for sign, lid in zip(SIDE_SIGN, lids, strict=True):
+            half = np.flatnonzero(sign * self.model.neutral[:, 0] >= 0)
+            x, y = sign * vertices[half, 0], vertices[half, 1]
+            result[half, 0] = y - np.interp(x, sign * lid.upper[:, 0], lid.upper[:, 1])
+            result[half, 1] = np.interp(x, sign * lid.lower[:, 0], lid.lower[:, 1]) - y
+            result[half, 2] = (sign * x - lid.upper[0, 0]) / (lid.upper[-1, 0] - lid.upper[0, 0])
+        result[:, 3] = self.model.is_ball
+        return result
+
+
+def _to_clip(lens: Lens, size_px: tuple[int, int], to_lens: Array, origin: Array) -> Array:
+    width, height = size_px
+    depth = (FAR_CM + NEAR_CM) / (FAR_CM - NEAR_CM)
+    projection = np.array(
+        [
+            [-2 * lens.focal_px / width, 0, (2 * lens.centre_x_px + 1) / width - 1, 0],
+            [0, 2 * lens.focal_px / height, 1 - (2 * lens.centre_y_px + 1) / height, 0],
+            [0, 0, depth, -NEAR_CM * (1 + depth)],
+            [0, 0, 1, 0],
+        ]
+    )
+    return projection @ np.vstack([np.c_[to_lens, origin], (0, 0, 0, 1)])
