@@ -14,7 +14,7 @@ from gazeinput.gaze.screen import Setup
 from gazeinput.intent.expression import ExpressionMeter
 from gazeinput.intent.gate import Gate
 from gazeinput.intent.gestures import Gestures
-from gazeinput.intent.lids import Lids
+from gazeinput.intent.lids import Lid, Lids
 from gazeinput.intent.presence import PresenceWatch
 from gazeinput.observation import Observation, TrustedEyes
 from gazeinput.vision.observer import EFFORTS, Observer
@@ -73,15 +73,15 @@ class Tracker:
         reliability, reason = self.gate.update(time_s, seen)
         if seen is None:
             return self._without_face("no_face")
-        openness, trusted = self._lids.update(time_s, seen.eyes)
+        lids, trusted = self._lids.update(time_s, seen.eyes)
         mouth_open, smile, brow = self._expression.update(time_s, seen.levels)
         if reason:
             self.trusted_eyes, point, gestures = (None, None), None, self.gestures.release(frame, time_s)
             self.pointer.reset()
         else:
             self.trusted_eyes, point = trusted, self.pointer.update(time_s, trusted)
-            gestures = self.gestures.update(frame, time_s, openness, mouth_open)
-        shut = all(level is not None and level < SHUT for level in openness)
+            gestures = self.gestures.update(frame, time_s, lids, mouth_open)
+        shut = all(lid and lid.openness < SHUT for lid in lids)
         sample = Sample(
             frame=frame,
             time_s=time_s,
@@ -92,7 +92,7 @@ class Tracker:
             gaze=self.pointer.gaze(seen.head),
             movement=self.pointer.filter.movement(time_s) if point else None,
             head=seen.head,
-            eyes=Eyes(*map(_eye, openness, (eye.look[-3:] for eye in seen.eyes))),
+            eyes=Eyes(*map(_eye, lids, (eye.look[-3:] for eye in seen.eyes))),
             mouth_open=mouth_open,
             smile=smile,
             brow=brow,
@@ -132,6 +132,6 @@ class Tracker:
         self._found_s, self._searched_s = math.inf, -math.inf
 
 
-def _eye(openness: float | None, position_cm: tuple[float, ...]) -> Eye:
+def _eye(lid: Lid | None, position_cm: tuple[float, ...]) -> Eye:
     x, y, z = position_cm
-    return Eye(None if openness is None else round(openness, 3), round(x, 2), round(y, 2), round(z, 2))
+    return Eye(round(lid.openness, 3) if lid else None, round(x, 2), round(y, 2), round(z, 2))

@@ -40,7 +40,7 @@ def augment(record: np.void, rng: np.random.Generator, hide: bool = True) -> dic
         image = cv2.imdecode(cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, int(35 + 60 * u[16])))[1], 0)
 
     slip = 2.0 if u[17] < 0.12 else 1.0  # the mesh sometimes lags or errs badly
-    angle, scale = 0.05 * n[1], math.exp(0.06 * n[2])
+    angle, scale = 0.05 * n[1], math.exp(0.06 * n[2] - 0.03)
     turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
     shift = np.array([0.13 * slip * n[3], 0.13 * slip * n[4]])
     error = np.c_[scale * turn, shift]  # from the patch's cm to the stored cm
@@ -50,7 +50,7 @@ def augment(record: np.void, rng: np.random.Generator, hide: bool = True) -> dic
     masks = np.dstack([parts > 128, parts > 213]).astype("f4")
     return {
         "patch": patch,
-        "head_deg": record["head_deg"] * (1 + 0.1 * n[5]) @ turn + (3 * n[6], 4.5 * n[7]),
+        "head_deg": record["head_deg"] * (1 + 0.1 * n[5]) @ turn + (1.5 * n[6], 2 * n[7]) + _head_error_deg(record),
         "gaze_deg": record["gaze_deg"] @ turn,
         "points_cm": (record["points_cm"] - shift) @ turn / scale,
         "masks": cv2.resize(masks, (MAP.width_px, MAP.height_px), interpolation=cv2.INTER_AREA),
@@ -58,6 +58,11 @@ def augment(record: np.void, rng: np.random.Generator, hide: bool = True) -> dic
         "openness": record["openness"],
         "visible": np.float32(not hidden),
     }
+
+
+def _head_error_deg(record: np.void) -> np.ndarray:
+    """Most of the mesh's error in head pose is the same on every frame of a person."""
+    return _GRAIN.reshape(-1, 2)[record["person"] % (_GRAIN.size // 2)] * (2, 4)
 
 
 def _centred(to_image: np.ndarray, image: np.ndarray) -> np.ndarray:

@@ -38,12 +38,13 @@ OTHER_SHAPES = ("browInnerUp", "browOuterUp", "browDown", "mouthSmile", "noseSne
 def random_expression(rng: np.random.Generator) -> Expression:
     closure, squint = np.zeros(2), np.full(2, rng.random() if rng.random() < 0.25 else 0.0)
     kind, amount = rng.random(), min(rng.uniform(0.1, 1.5), 1.0)
-    if kind < 0.14:  # a blink
+    if kind < 0.15:  # a blink
         closure[:] = amount
-    elif kind < 0.26:  # a wink, with the other eye narrowing along
+        squint[:] = rng.uniform(0, 1.3) if amount == 1 and rng.random() < 0.3 else squint
+    elif kind < 0.27:  # a wink, with the other eye narrowing along
         side = rng.integers(2)
         closure[side], closure[1 - side] = min(amount + 0.4, 1.0), rng.uniform(0, 0.3)
-        squint[side], squint[1 - side] = rng.uniform(0.2, 1.4), rng.uniform(0, 0.7)
+        squint[side], squint[1 - side] = rng.uniform(0.3, 1.4), rng.uniform(0, 0.9)
     shapes = {}
     for name in OTHER_SHAPES:
         shapes[f"{name}_L"] = shapes[f"{name}_R"] = rng.uniform(0, 0.8) if rng.random() < 0.15 else 0.0

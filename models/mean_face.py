@@ -1,44 +1,57 @@
 """Fit the mean face that head pose is measured against: `python -m models.mean_face HEAD.npz`."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from gazeinput.geometry import Lens, rotation
-from gazeinput.vision.face import EYE_CORNERS, Detector, Mesher, Region
-from gazeinput.vision.head import MEAN_FACE, facing_points
+from gazeinput.geometry import Array, Lens, direction, rotation
+from gazeinput.vision.face import EYE_CORNERS
+from gazeinput.vision.head import MEAN_FACE, HeadFitter, facing_points
+from gazeinput.vision.lock import FaceLock
 from models.dataset import random_scene
 from models.render.head import HeadModel
 from models.render.person import Person
 from models.render.renderer import Renderer
 
-PEOPLE, SIDE_PX, DISTANCE_CM = 300, 320, 55.0
+PEOPLE, SIDE_PX = 300, 320
+POSITION_CM = np.array([0, 0, 55.0])
 LENS = Lens(620, SIDE_PX / 2, 0.4 * SIDE_PX)
+
+
+def meshed_renders(renderer: Renderer, spread_deg: tuple[float, float, float]) -> Iterator[tuple[Array, Array, float]]:
+    """Each person once: the mesh's landmarks, the true yaw, pitch and roll, and the eyes' true depth."""
+    lock, rng = FaceLock(), np.random.default_rng(0)
+    for seed in range(PEOPLE):
+        pose_deg = rng.uniform(-1, 1, 3) * spread_deg
+        target_cm = POSITION_CM + POSITION_CM[2] * direction(*rng.normal(pose_deg[:2], 10))
+        scene = replace(random_scene(rng), position_cm=POSITION_CM, head_axes=rotation(*pose_deg), target_cm=target_cm)
+        scene.expression.shapes["jawOpen"] = rng.random() ** 4
+        picture = renderer.render(Person(renderer.model, seed), scene, LENS, (SIDE_PX, SIDE_PX))
+        lock.reset()
+        if mesh := lock.fit(picture.image, 0, thorough=True):
+            yield mesh.landmarks, pose_deg, float(np.mean([eye.points_cm[:2, 2] for eye in picture.eyes]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("head", type=Path, help="the ICT-FaceKit head, as .npz")
-    renderer = Renderer(HeadModel(parser.parse_args().head, eyes_only=False))
-    detector, mesher, rng = Detector(), Mesher(), np.random.default_rng(0)
-    shapes = []
-    for seed in range(PEOPLE):
-        axes = rotation(*rng.normal(0, (9, 7, 3)))
-        scene = replace(random_scene(rng), position_cm=np.array([0, 0, DISTANCE_CM]), head_axes=axes)
-        scene.expression.shapes["jawOpen"] = rng.random() ** 4
-        picture = renderer.render(Person(renderer.model, seed), scene, LENS, (SIDE_PX, SIDE_PX))
-        for region in detector.find(picture.image, Region(SIDE_PX / 2, SIDE_PX / 2, SIDE_PX))[:1]:
-            mesh = mesher.fit(picture.image, mesher.fit(picture.image, region).region)
-            points, facing = facing_points(mesh.landmarks, LENS)
-            eyes_depth_cm = np.mean([eye.points_cm[:2, 2] for eye in picture.eyes])
-            points -= points[np.ravel(EYE_CORNERS)].mean(axis=0)
-            shapes.append(points @ facing.T @ axes * eyes_depth_cm / LENS.focal_px)
+    renderer, shapes = Renderer(HeadModel(parser.parse_args().head, eyes_only=False)), []
+    for landmarks, pose_deg, depth_cm in meshed_renders(renderer, (15, 12, 5)):
+        points, facing = facing_points(landmarks, LENS)
+        points -= points[np.ravel(EYE_CORNERS)].mean(axis=0)
+        shapes.append(points @ facing.T @ rotation(*pose_deg) * depth_cm / LENS.focal_px)
     # Landmarks that expressions and identities move count for less.
-    weights = 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
-    np.save(MEAN_FACE, np.c_[np.mean(shapes, axis=0), weights].astype("f4"))
-    print(f"{MEAN_FACE.name}: from {len(shapes)} of {PEOPLE} faces")
+    points_cm, weights = np.mean(shapes, axis=0), 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
+    np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1.0, 0.0))
+
+    fitter = HeadFitter()
+    fits = [(fitter.fit(landmarks, LENS), pose_deg[1]) for landmarks, pose_deg, _ in meshed_renders(renderer, (40, 45, 5))]
+    slope, offset = np.polyfit([pitch for _, pitch in fits], [fit.pose(fit.eyes_cm).pitch_deg for fit, _ in fits], 1)
+    np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1 / slope, -offset / slope))
+    print(f"{MEAN_FACE.name}: from {len(shapes)} faces; the mesh reads pitch as {slope:.2f} * true + {offset:.1f}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from gazeinput.observation import FaceLevels
 
 MOUTH_GAP_CM = (0.3, 2.8)  # from lips that just part to a jaw dropped wide
 SMILE_CM, BROW_CM = 1.2, 0.4  # a full smile's widening; a full raise or frown
-RESTING_WIDTH_CM, RESTING_BROW_CM = 5.3, 1.9  # of a usual face, until the player's is known
+RESTING_WIDTH_CM, RESTING_BROW_CM = 5.0, 1.6  # of a usual face, until the player's is known
 RESTING_S = 60.0  # the longest that the resting face is averaged over
 
 
@@ -33,4 +33,4 @@ class ExpressionMeter:
 
 
 def _level(value: float, least: float) -> float:
-    return round(min(max(value, least), 1.0), 2)
+    return round(float(min(max(value, least), 1)), 2)

@@ -12,13 +12,13 @@ from typing import Literal
 from gazeinput.config import GestureConfig
 from gazeinput.events import GESTURES, HELD_GESTURES, SHUT, Gesture
 from gazeinput.gaze.profiles import WinkLevels
-from gazeinput.intent.lids import Openness
+from gazeinput.intent.blinks import Blinks
+from gazeinput.intent.lids import Lid, LidPair
 
-BLINK_DEPTH = 0.55  # of the level just before: many natural blinks do not close fully
-BLINK_BEGINS, BLINK_ENDS = 0.75, 0.25  # a share of the level just before; a rise from the lowest level
-LEVEL_BEFORE_S = 0.25
 WINK_S = 0.095  # four frames at 30 fps
-WINK_END_MARGIN, WINK_END_S = 0.2, 0.03  # hysteresis above the shut level
+LEAST_OTHER_GAP = 0.5  # looking far down narrows both eyes, and one often reads as shut
+SLOW_LIDS_S = 0.15  # to close and open, around the time that the eyes are shut
+REOPENED, REOPENED_S = 0.2, 0.03  # hysteresis above the shut level
 AFTER_BLINK_S = 0.12  # one lid often opens later than the other
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
 MOUTH_OPENS, MOUTH_CLOSES, MOUTH_S = 0.6, 0.35, 0.2  # wider and longer than speech
@@ -34,23 +34,18 @@ class Gestures:
         self._frame, self._time_s = 0, 0.0
         self._forget()
 
-    def update(self, frame: int, time_s: float, openness: Openness, mouth_open: float) -> list[Gesture]:
+    def update(self, frame: int, time_s: float, lids: LidPair, mouth_open: float) -> list[Gesture]:
         self._frame, self._time_s, self._out = frame, time_s, []
-        seen = [level for level in openness if level is not None]
-        wider = max(seen, default=None)
-        if wider is not None and (len(seen) == 2 or self._lasted("one_eye", True, 2 * self.config.eyes_shut_s)):
-            self._blinks(wider)
-        self._lasted("one_eye", len(seen) == 1, 0)
+        seen = [lid for lid in lids if lid]
+        wider = max((lid.openness for lid in seen), default=None)
+        if seen and self._blinks.update(time_s, seen, self.config.eyes_shut_s + SLOW_LIDS_S):
+            self._blink()
         # With one eye hidden, the other shut may be a wink as well as both shut: neither starts.
-        both_shut = len(seen) == 2 and max(seen) < SHUT
-        reopened = wider is None or wider > SHUT + WINK_END_MARGIN
-        self._hold("eyes_shut", both_shut, self.config.eyes_shut_s, reopened, HIDDEN_S if wider is None else WINK_END_S)
-        for side, (name, levels) in enumerate(zip(WINKS, self.winks, strict=True)):
-            own, other = openness[side], openness[1 - side]
-            winking = own is not None and other is not None and own < levels.shut and other - own > levels.apart
-            winking = winking and time_s - self._both_shut_s > AFTER_BLINK_S and WINKS[1 - side] not in self.held
-            ended = own is None or own > levels.shut + WINK_END_MARGIN or "eyes_shut" in self.held
-            self._hold(name, winking and "eyes_shut" not in self.held, WINK_S, ended, HIDDEN_S if own is None else WINK_END_S)
+        both_shut = len(seen) == 2 and max(seen).openness < SHUT
+        reopened = wider is None or wider > SHUT + REOPENED
+        self._hold("eyes_shut", both_shut, self.config.eyes_shut_s, reopened, HIDDEN_S if wider is None else REOPENED_S)
+        for side in 0, 1:
+            self._wink(side, lids[side], lids[1 - side])
         if both_shut:
             self._both_shut_s = time_s
         self._hold("mouth_open", mouth_open > MOUTH_OPENS, MOUTH_S, mouth_open < MOUTH_CLOSES, 0)
@@ -66,30 +61,24 @@ class Gestures:
 
     def _forget(self) -> None:
         self._since_s: dict[str, float] = {}
-        self._levels: deque[tuple[float, float]] = deque()
-        self._dip: tuple[float, float, float] | None = None  # when it began, the level before, the lowest level
+        self._blinks = Blinks()
         self._blinked_s = self._both_shut_s = -math.inf
         self._history: deque[tuple[float, str]] = deque(maxlen=32)
 
-    def _blinks(self, level: float) -> None:
-        """A blink is a dip of the wider eye that ends soon."""
-        time_s, levels = self._time_s, self._levels
-        while levels and time_s - levels[0][0] > LEVEL_BEFORE_S:
-            levels.popleft()
-        if self._dip is None:
-            before = max((earlier for _, earlier in levels), default=0.0)
-            if level < BLINK_BEGINS * before and before > SHUT:
-                self._dip = (time_s, before, level)
-        else:
-            began_s, before, lowest = self._dip
-            self._dip = (began_s, before, min(lowest, level))
-            too_long = time_s - began_s > self.config.eyes_shut_s + LEVEL_BEFORE_S or "eyes_shut" in self.held
-            if too_long or level > lowest + BLINK_ENDS:
-                self._dip = None
-                levels.clear()
-                if not too_long and lowest < BLINK_DEPTH * before:
-                    self._blink()
-        levels.append((time_s, level))
+    def _wink(self, side: int, own: Lid | None, other: Lid | None) -> None:
+        levels, asleep = self.winks[side], "eyes_shut" in self.held
+        starts = (
+            own is not None
+            and other is not None
+            and own.openness < levels.shut
+            and min(other.openness - own.openness, other.gap - own.gap) > levels.apart
+            and other.gap > LEAST_OTHER_GAP
+            and self._time_s - self._both_shut_s > AFTER_BLINK_S
+            and WINKS[1 - side] not in self.held
+            and not asleep
+        )
+        ends = own is None or own.openness > levels.shut + REOPENED or asleep
+        self._hold(WINKS[side], starts, WINK_S, ends, HIDDEN_S if own is None else REOPENED_S)
 
     def _blink(self) -> None:
         self._publish("blink", "fire")
@@ -112,6 +101,8 @@ class Gestures:
     def _publish(self, name: str, phase: Literal["start", "end", "fire"]) -> None:
         self._out.append(Gesture(name=name, phase=phase, frame=self._frame, time_s=self._time_s))
         self.held = tuple(g for g in HELD_GESTURES if (phase == "start" if g == name else g in self.held))
+        if name in (*WINKS, "eyes_shut") and phase == "start":
+            self._blinks = Blinks()  # that dip was no blink
         if phase != "end":
             self.counts = self.counts | {name: self.counts.get(name, 0) + 1}  # samples share the old one
             if name in GESTURES:

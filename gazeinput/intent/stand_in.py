@@ -6,6 +6,7 @@ from gazeinput.bus.commands import StandIn
 from gazeinput.config import GestureConfig
 from gazeinput.events import Eye, Eyes, Gaze, Head, Point, Result, Sample
 from gazeinput.intent.gestures import Gestures
+from gazeinput.intent.lids import Lid
 
 SCREEN_DEG, DISTANCE_CM, TURNED_DEG = (32.0, 19.0), 57.0, 50.0
 
@@ -29,7 +30,7 @@ class StandInEyes:
             return Result(turned if eyes else gone, gestures)
         left, right = float(not eyes.left_shut), float(not eyes.right_shut)
         self._point = point = Point(eyes.x, eyes.y) if left or right else self._point
-        gestures = self.gestures.update(frame, time_s, (left, right), eyes.mouth_open)
+        gestures = self.gestures.update(frame, time_s, (Lid(left, left), Lid(right, right)), eyes.mouth_open)
         sample = Sample(
             frame=frame,
             time_s=time_s,

@@ -64,9 +64,9 @@ def draw_head(surface: pygame.Surface, sample: Sample, centre: Sequence[float], 
         return np.stack([x + across * np.cos(_TURN), y + up * np.sin(_TURN), np.full(len(_TURN), z)], axis=1)
 
     stroke(oval(0, 0, 0.8, 1, 0), rotation(0, 0, head.roll_deg if head else 0))
-    if not (head and sample.eyes):
+    if not head:
         return
-    for x, eye in (-0.3, sample.eyes.left), (0.3, sample.eyes.right):
+    for x, eye in ((-0.3, sample.eyes.left), (0.3, sample.eyes.right)) if sample.eyes else ():
         if eye.openness is not None:
             stroke(oval(x, 0.18, 0.16, 0.1 * eye.openness))
             if eye.openness >= SHUT:

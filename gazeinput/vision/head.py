@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazeinput.events import Head
-from gazeinput.geometry import Array, Lens, frame_along, pose_angles
+from gazeinput.geometry import Array, Lens, frame_along, pose_angles, rotation
 from gazeinput.observation import FaceLevels
 from gazeinput.vision.face import EYE_CORNERS
 from gazeinput.vision.runtime import WEIGHTS
 
-MEAN_FACE = WEIGHTS / "mean_face.npy"  # 468 x 4: cm in the head's frame from between the eyes, and a weight
+# `points_cm`: the landmarks in the head's frame, from between the eyes. `weights`: how rigid each is.
+# `pitch_line`: slope and offset from fitted to true pitch, which the mesh reads too flat.
+MEAN_FACE = WEIGHTS / "mean_face.npz"
 LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
 _CORNERS = np.array(EYE_CORNERS)
 
@@ -49,10 +51,11 @@ def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Array]:
 
 class HeadFitter:
     def __init__(self) -> None:
-        table = np.load(MEAN_FACE).astype(float)
-        self._weights = table[:, 3] / table[:, 3].sum()
-        self._centre = self._weights @ table[:, :3]
-        self._face = table[:, :3] - self._centre
+        with np.load(MEAN_FACE) as stored:
+            points, self._weights = stored["points_cm"], stored["weights"] / stored["weights"].sum()
+            self._pitch_slope, self._pitch_offset_deg = stored["pitch_line"].tolist()
+        self._centre = self._weights @ points
+        self._face = points - self._centre
         self._weighted = self._face * self._weights[:, None]
         self._spread = float((self._weighted * self._face).sum())
 
@@ -63,7 +66,8 @@ class HeadFitter:
         turn, px_per_cm = u @ v, float(stretch.sum()) / self._spread
         shape = (points - self._weights @ points) @ (turn / px_per_cm)
         misfit_cm = float(self._weights @ np.square(shape - self._face).sum(axis=1)) ** 0.5
-        axes = facing @ turn
+        yaw, pitch, roll = pose_angles(turn)
+        axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg, roll)
         depths = lens.focal_px / px_per_cm + self._face[_CORNERS].mean(axis=1) @ axes[2]
         pixels = landmarks[_CORNERS, :2].mean(axis=1)
         eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])

@@ -14,6 +14,9 @@ uniform vec3 eye_state[2]; // the lid's drop, the depth of wrinkles, the shadow 
 uniform vec4 iris;         // radius, softness of its edge, darkness of its rim, a phase for its pattern
 uniform vec3 crease;       // height above the margin, darkness, width
 uniform vec3 bag;          // the same, for the fold under the eye
+uniform vec3 tail;         // the shadow past the outer corner: length, darkness; then the lower lashes' shadow
+uniform vec3 lash_band;    // lowered lashes, seen end on: width, darkness, where along the eye they are thickest
+uniform vec4 folds;        // of a squeezed eye: height and brightness of one above, and of one below
 uniform vec3 liner;        // width, darkness above, darkness below
 uniform vec4 lid_shadow;   // reach, darkness, darkness of the corners, brightness of the lower rim
 uniform vec2 gloss;        // strength, tightness
@@ -56,7 +59,7 @@ void main() {
         white *= 0.85 + 0.25 * dot(normal, key_direction[0]);
         float shade = (1.0 - lid_shadow.y * bell(above / lid_shadow.x)) * (1.0 - 0.3 * bell(below / 0.06));
         vec3 mirrored = reflect(ray, normal);
-        float glint = sizes.z * is_iris * (1.0 + sin(mirrored.x * 4.0 + iris.w) * sin(mirrored.y * 5.0 + state.y));
+        float glint = sizes.z * is_iris * pow(max(1.0 + sin(mirrored.x * folds.x * 12.0 + folds.y * 9.0 + mirrored.y * folds.w * 4.0) * sin(mirrored.y * folds.z * 9.0 + iris.w), 0.0), 3.0) * 0.5;
         for (int i = 0; i < 2; i++)
             glint += key[i].x * (1.0 - smoothstep(0.6, 1.2, distance(mirrored, key_direction[i]) / key[i].y))
                 * (0.25 + 0.75 * is_iris) * v_light.z;
@@ -69,7 +72,13 @@ void main() {
         bool upper = above > below;
         float fold = crease.x + 0.7 * max(state.x, -0.1);
         float shade = 1.0 - min(paint.a * state.y, 0.7);
-        shade *= 1.0 - on_eye * state.z * bell(max(above / 0.35, below / 0.15));
+        shade *= 1.0 - on_eye * state.z * bell(max(above / 0.35, below / 0.2));
+        shade *= 1.0 - tail.y * bell((along - 0.98) / tail.x) * bell(max(max(above, below), 0.0) / 0.12);
+        float band = lash_band.x * (0.45 + 0.75 * bell((along - lash_band.z) / 0.33));
+        float lowered = smoothstep(0.1, 0.55, state.x) * smoothstep(-0.05, 0.12, along) * (1.0 - smoothstep(0.95, 1.2, along));
+        shade *= 1.0 - lowered * lash_band.y * bell(pow(abs(above + 0.35 * band) / band, 1.5));
+        float squeeze = on_eye * state.z;
+        shade *= max(1.0 + squeeze * (folds.y * bell((above - folds.x) / 0.15) + folds.w * bell((below - folds.z) / 0.15)), 0.1);
         if (upper) {
             shade *= 1.0 - lashed * liner.y * bell(max(above, 0.0) / liner.x);
             shade *= 1.0 - on_eye * crease.y * bell((above - fold) / crease.z) * clamp(1.0 - state.x, 0.25, 1.0);
@@ -77,6 +86,7 @@ void main() {
             shade *= 1.0 - on_eye * min(bag.y + 0.7 * state.z, 0.75) * bell((below - bag.x) / bag.z);
             shade *= 1.0 + on_eye * lid_shadow.w * bell((below - 0.03) / 0.05);
             shade *= 1.0 - lashed * liner.z * bell((below - 0.12) / 0.07);
+            shade *= 1.0 - lashed * tail.z * smoothstep(0.1, 0.6, state.x) * along * bell((below - 0.1) / 0.2);
         }
         float caruncle = bell(max(max(above, below), 0.0) / 0.05) * bell((along - 0.04) / 0.09);
         vec3 albedo = paint.rgb * shade * mix(vec3(1.0), vec3(0.75, 0.45, 0.45), caruncle);

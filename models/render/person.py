@@ -50,17 +50,18 @@ class Person:
         self.rest[:, 2] += self._around_eyes(2.6, 0.3) * uniform(-0.03, 0.14)  # a bag under the eye
         slant = rng.normal(0.06 if monolid else -0.01, 0.045)
         self.rest[:, 1] += self._around_eyes(3.5, 1.3) * (np.abs(model.neutral[:, 0]) - 3.15) * slant
+        self.rest[:, 0] += self._around_eyes(3.5, 1.3) * (model.neutral[:, 0] - 3.15 * np.sign(model.neutral[:, 0])) * rng.normal(0.02, 0.05)
         self.socket_shadow = uniform(0.4, 0.95) if monolid else uniform(0.75, 1)
         self.ball_radius_cm = uniform(1.17, 1.27)
         self.iris_radius_cm = rng.normal(0.59, 0.025)
-        self.balls = self._place_eyeballs(rng)
+        self.balls = self._place_eyeballs(rng, monolid)
         self.kappa_deg = rng.normal(KAPPA_MEAN_DEG, 0.5, (2, 2)) + rng.normal(0, KAPPA_SPREAD_DEG) * [(1, 1), (-1, 1)]
-        self.upper_rest_cm = uniform(0.12, 0.36) if self.lid_shape != "creased" else uniform(0.25, 0.52)
-        self.lower_rest_cm = uniform(0.42, 0.58) if monolid else uniform(0.48, 0.66)
-        self.lids_follow = (uniform(0.6, 1.0), uniform(0.2, 0.45))  # shares of the pupil's rise and fall
-        self.lid_skew = rng.normal(0.1 if monolid else -0.05, 0.18)
-        self.inner_fold = uniform(0.2, 0.9) if monolid else uniform(0, 0.2)
-        self.shut_sag_cm = uniform(-0.08, 0.08)
+        self.upper_rest_cm = uniform(0.12, 0.36) if self.lid_shape != "creased" else uniform(0.22, 0.48)
+        self.lower_rest_cm = uniform(0.44, 0.6) if monolid else uniform(0.48, 0.66)
+        self.lids_follow = (uniform(0.65, 1.1), uniform(0.25, 0.55))  # shares of the pupil's rise and fall
+        self.lid_skew = rng.normal(-0.08, 0.2)
+        self.inner_fold = uniform(-0.4, 0.5) if monolid else uniform(-0.1, 0.4)
+        self.shut_sag_cm = uniform(-0.12, 0.06)
         dark_iris = rng.random() < 0.45 + 0.5 * self.tone + 0.3 * monolid
         blue = np.array((0.7, 0.95, 1.15)) if rng.random() < 0.6 else np.array((1.2, 0.95, 0.5))
         crease = {"creased": (0.25, 0.6, 0.2, 0.65), "hooded": (0.08, 0.25, 0.2, 0.7), "monolid": (0.05, 0.3, 0, 0.15)}
@@ -78,7 +79,9 @@ class Person:
             else (uniform(0.04, 0.15), uniform(0.5, 0.95), uniform(0, 0.4)),
             "lid_shadow": (uniform(0.08, 0.4), uniform(0.35, 0.9), uniform(0.1, 0.65), uniform(0, 0.45)),
             "bag": (uniform(0.3, 0.7), 0.4 * rng.random() ** 2, uniform(0.06, 0.16)),
-            "gloss": (uniform(0.01, 0.11), uniform(8, 45)),
+            "tail": (uniform(0.05, 0.2), uniform(0, 0.3 if self.lid_shape == "creased" else 0.8), uniform(0, 0.7)),
+            "lash_band": (uniform(0.06, 0.24), 0.95 * rng.random() ** 0.4, uniform(0.25, 0.75)),
+            "gloss": (0.01 + 0.25 * rng.random() ** 2, uniform(8, 45)),
         }
         self.age = rng.random() ** 3
 
@@ -106,7 +109,7 @@ class Person:
         bottom = ball[1] - self.lower_rest_cm + self.lids_follow[1] * rise
         top = max(ball[1] + self.upper_rest_cm + self.lids_follow[0] * rise, bottom + LEAST_OPEN_GAP_CM)
         relaxed_gap, squint = top - bottom, expression.squint[side]
-        bottom += 0.33 * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
+        bottom += 0.28 * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
         top = max(top + expression.lid_lift_cm - 0.1 * relaxed_gap * squint, bottom + 0.1)
         gap = (top - bottom) * (1 - expression.closure[side])
         for margin, indices, height in ((upper, model.upper[side], gap), (lower, model.lower[side], 0.0)):
@@ -134,9 +137,9 @@ class Person:
         x, y, z = self.model.neutral.T
         return np.exp(-(((np.abs(x) - 3.15) / 1.7) ** 4) - ((y - y_cm) / height_cm) ** 2) * (z > 6) * ~self.model.is_ball
 
-    def _place_eyeballs(self, rng: np.random.Generator) -> np.ndarray:
-        """Centres of the left and right eyeball, each just behind its lids."""
-        outward, up, back = rng.normal((0.06, 0.2, 0.03), (0.04, 0.05, 0.04))
+    def _place_eyeballs(self, rng: np.random.Generator, folded: bool) -> np.ndarray:
+        """Centres of the left and right eyeball, each just behind its lids. A fold hides the true inner corner."""
+        outward, up, back = rng.normal((-0.04, 0.35, 0.03) if folded else (0.07, 0.31, 0.03), (0.05, 0.06, 0.04))
         centres = []
         for side, sign in enumerate(SIDE_SIGN):
             upper, lower = self.rest[self.model.upper[side]], self.rest[self.model.lower[side]]

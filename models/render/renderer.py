@@ -84,7 +84,7 @@ class Renderer:
         rng = np.random.default_rng(scene.light_seed)
         normals = self.model.normals(vertices)
         light, uniforms = self._light(rng, person, normals, to_lens)
-        creasing, shadowing = rng.uniform(0, 0.6, 2)
+        creasing, shadowing = rng.uniform(0, (0.6, 0.65))
         states = [
             (lid.drop_cm, 0.05 + 0.4 * person.age + creasing * squint, shadowing * squint)
             for lid, squint in zip(lids, scene.expression.squint, strict=True)
@@ -93,8 +93,9 @@ class Renderer:
             "camera": -origin @ to_lens,
             "ball": person.balls,
             "optical_axis": axes,
+            "folds": rng.uniform((0.2, -1.5, 0.15, -1.3), (0.7, 2.5, 0.6, 1.2)),
             "eye_state": states,
-            "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.05 * rng.random() ** 3),
+            "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.06 * rng.random() ** 7),
             "to_clip": _to_clip(lens, size_px, to_lens, origin).T,
         }
         attributes = np.hstack([vertices, normals, light, self._lid_coordinates(vertices, lids)], dtype="f4")

@@ -1,0 +1,26 @@
+"""Where the player looked."""
+
+import numpy as np
+import pygame
+
+from demo_game.scenery import HEIGHT, WIDTH
+
+CELL_PX, BLUR_CELLS = 10, 3.5
+# By heat, from none to most: red, green, blue and opacity.
+STOPS, COLOURS = (0, 0.15, 0.5, 1), ((90, 60, 200, 0), (130, 70, 210, 130), (250, 110, 90, 205), (255, 240, 160, 240))
+
+
+class HeatMap:
+    def __init__(self) -> None:
+        self._seconds = np.zeros((HEIGHT // CELL_PX, WIDTH // CELL_PX))
+
+    def add(self, point: tuple[float, float], seconds: float) -> None:
+        if 0 <= point[0] < WIDTH and 0 <= point[1] < HEIGHT:
+            self._seconds[int(point[1] // CELL_PX), int(point[0] // CELL_PX)] += seconds
+
+    def picture(self, size: tuple[int, int]) -> pygame.Surface:
+        down, across = (np.exp(-((np.subtract.outer(range(n), range(n)) / BLUR_CELLS) ** 2) / 2) for n in self._seconds.shape)
+        heat = down @ self._seconds @ across
+        rgba = np.stack([np.interp(heat / (heat.max() or 1), STOPS, channel) for channel in np.transpose(COLOURS)], axis=2)
+        small = pygame.image.frombytes(rgba.astype("u1").tobytes(), (heat.shape[1], heat.shape[0]), "RGBA")
+        return pygame.transform.smoothscale(small, size)
