@@ -45,7 +45,10 @@ SHAPES: dict[str, list[Shape]] = {
             for x in (39, 61)
         ),
         ("shape", AMBER, (46, 40, 54, 40, 50, 50)),
-        *(("line", CREAM, (1.4, x - 3, y, x, y + 3, x + 3, y)) for x, y in ((44, 60), (56, 60), (50, 68), (44, 76), (56, 76))),
+        *(
+            ("line", CREAM, (1.4, x - 3, y, x, y + 3, x + 3, y))
+            for x, y in ((44, 60), (56, 60), (50, 68), (44, 76), (56, 76))
+        ),
         ("oval", AMBER, (44, 90, 4, 2.5)),
         ("oval", AMBER, (56, 90, 4, 2.5)),
     ],
@@ -97,5 +100,7 @@ def sprite(kind: str, size_px: int, flipped: bool = False) -> pygame.Surface:
         elif form == "shape":
             pygame.draw.polygon(canvas, colour, list(zip(values[::2], values[1::2], strict=True)))
         else:
-            pygame.draw.lines(canvas, colour, False, list(zip(values[1::2], values[2::2], strict=True)), round(values[0]))
+            pygame.draw.lines(
+                canvas, colour, False, list(zip(values[1::2], values[2::2], strict=True)), round(values[0])
+            )
     return pygame.transform.flip(pygame.transform.smoothscale(canvas, (size_px, size_px)), flipped, False)

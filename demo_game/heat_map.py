@@ -19,8 +19,12 @@ class HeatMap:
             self._seconds[int(point[1] // CELL_PX), int(point[0] // CELL_PX)] += seconds
 
     def picture(self, size: tuple[int, int]) -> pygame.Surface:
-        down, across = (np.exp(-((np.subtract.outer(range(n), range(n)) / BLUR_CELLS) ** 2) / 2) for n in self._seconds.shape)
+        down, across = (
+            np.exp(-((np.subtract.outer(range(n), range(n)) / BLUR_CELLS) ** 2) / 2) for n in self._seconds.shape
+        )
         heat = down @ self._seconds @ across
-        rgba = np.stack([np.interp(heat / (heat.max() or 1), STOPS, channel) for channel in np.transpose(COLOURS)], axis=2)
+        rgba = np.stack(
+            [np.interp(heat / (heat.max() or 1), STOPS, channel) for channel in np.transpose(COLOURS)], axis=2
+        )
         small = pygame.image.frombytes(rgba.astype("u1").tobytes(), (heat.shape[1], heat.shape[0]), "RGBA")
         return pygame.transform.smoothscale(small, size)

@@ -41,7 +41,12 @@ class Title(Menu):
         super().__init__(
             stage,
             Button("Settings", (COLUMNS[0], 590), lambda: Options(stage)),
-            Button("Play", (COLUMNS[1], 590), lambda: start(stage), lambda: f"best {stage.best}" if stage.best else "look here"),
+            Button(
+                "Play",
+                (COLUMNS[1], 590),
+                lambda: start(stage),
+                lambda: f"best {stage.best}" if stage.best else "look here",
+            ),
             Button("Quit", (COLUMNS[2], 590), lambda: Farewell(stage)),
         )
 

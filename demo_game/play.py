@@ -17,7 +17,12 @@ LESSON_PATIENCE_S = 12.0  # then any picture will do, for a player who cannot wi
 BANNER_S = 2.0
 LESSONS = (
     ("fox", NEAR_SPOTS[1], "Rest your eyes on the fox", "The picture takes itself. Blink as much as you like."),
-    ("owl", FAR_SPOTS[2], "Shut one eye, and look at the owl", "Close-ups through the scope are worth far more. Space works too."),
+    (
+        "owl",
+        FAR_SPOTS[2],
+        "Shut one eye, and look at the owl",
+        "Close-ups through the scope are worth far more. Space works too.",
+    ),
 )
 
 
@@ -91,7 +96,9 @@ class Play:
         hud.set_alpha(round(255 * self._hud.opacity))
         surface.blit(hud, self._hud.rect)
         if night.seconds - outing.left_s < BANNER_S:
-            draw_text(surface, f"Night {outing.night_index + 1}: take {night.pictures} pictures", (WIDTH / 2, 210), 64, INK)
+            draw_text(
+                surface, f"Night {outing.night_index + 1}: take {night.pictures} pictures", (WIDTH / 2, 210), 64, INK
+            )
         elif self._eased:
             draw_text(surface, "The night slows down for you", (WIDTH / 2, 210), 32, FAINT)
         self._curtain.draw(surface)

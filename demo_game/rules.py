@@ -24,7 +24,7 @@ class Night(NamedTuple):
     far_share: float
 
 
-NIGHTS = (Night(25, 6, 2.0, 6.0, 0.25), Night(30, 9, 1.6, 4.8, 0.4), Night(30, 12, 1.3, 3.8, 0.5))
+NIGHTS = (Night(25, 5, 2.0, 6.5, 0.25), Night(30, 7, 1.6, 5.5, 0.4), Night(30, 9, 1.3, 4.8, 0.5))
 
 
 @dataclass(eq=False)

@@ -52,7 +52,9 @@ def _sky(rng: random.Random) -> pygame.Surface:
     sky = pygame.surfarray.make_surface((rows + dither).astype("u1")).convert()
     for _ in range(220):
         level = rng.randrange(110, 240)
-        pygame.draw.circle(sky, (level, level, 250), (rng.uniform(0, width), 330 * rng.random() ** 1.5), rng.choice((1, 1, 1, 2)))
+        pygame.draw.circle(
+            sky, (level, level, 250), (rng.uniform(0, width), 330 * rng.random() ** 1.5), rng.choice((1, 1, 1, 2))
+        )
     centre = pygame.Vector2(MOON) + (MARGIN, MARGIN)
     sky.blit(glow(260, (130, 130, 140)), centre - (260, 260), special_flags=pygame.BLEND_RGB_ADD)
     moon = pygame.Surface((400, 400), pygame.SRCALPHA)
@@ -85,7 +87,11 @@ def _hill(
             pygame.draw.polygon(strip, colour, [(x, top), (x + half, top + 0.34 * tall), (x - half, top + 0.34 * tall)])
     for _ in range(0 if pines else 900):  # grass, along the crest and in darker tufts in front
         x, front = rng.uniform(0, 2 * width), rng.random() < 0.55
-        y, tall = (2 * (height - MARGIN + rng.uniform(0, 50)), rng.uniform(60, 170)) if front else (ground(x) + 6, rng.uniform(14, 44))
+        y, tall = (
+            (2 * (height - MARGIN + rng.uniform(0, 50)), rng.uniform(60, 170))
+            if front
+            else (ground(x) + 6, rng.uniform(14, 44))
+        )
         blade = [(x - 5, y), (x + 5, y), (x + rng.uniform(-0.35, 0.35) * tall, y - tall)]
         pygame.draw.polygon(strip, (10, 24, 38) if front else colour, blade)
     return pygame.transform.smoothscale(strip, (width, height)).convert_alpha(), crest - headroom + MARGIN

@@ -62,7 +62,9 @@ class Viewfinder:
                 card.set_alpha(round(255 * min(3 * (1 - age_s / PRINT_S), 1)))
                 surface.blit(card, card.get_rect(center=picture.animal.rect.move(0, -70 * age_s).center))
 
-    def _draw_animals(self, surface: pygame.Surface, animals: list[Animal], origin: pygame.Vector2, zoom: float) -> None:
+    def _draw_animals(
+        self, surface: pygame.Surface, animals: list[Animal], origin: pygame.Vector2, zoom: float
+    ) -> None:
         for animal in animals:
             image = sprite(animal.kind, round(animal.rect.width * zoom), animal.spot[0] < SIZE[0] / 2)
             rect = image.get_rect(center=(animal.rect.center - origin) * zoom)
@@ -87,7 +89,9 @@ class Viewfinder:
         for degrees in range(0, 360, 15):
             outward = pygame.Vector2(1, 0).rotate(degrees)
             length = 10 if degrees % 90 else 44
-            pygame.draw.aaline(surface, INK, centre + outward * (SCOPE_PX - 4 - length), centre + outward * (SCOPE_PX - 4))
+            pygame.draw.aaline(
+                surface, INK, centre + outward * (SCOPE_PX - 4 - length), centre + outward * (SCOPE_PX - 4)
+            )
 
 
 def print_of(picture: Picture) -> pygame.Surface:

@@ -1,6 +1,5 @@
 """The training set's format, and how it is filled with renders."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +31,8 @@ RECORD = np.dtype(
     ]
 )
 EYE_BAND_PX, WHOLE_FACE_PX, RENDER_PX_PER_CM = (288, 112), (320, 400), 21.0
+PEOPLE_PER_FILE, FRAMES_EACH = 100, 24
+UNSEEN_SEED = 1_000_000  # people from here on are never trained on
 OTHER_SHAPES = ("browInnerUp", "browOuterUp", "browDown", "mouthSmile", "noseSneer")
 
 
@@ -94,3 +95,19 @@ def render_people(renderer: Renderer, seeds: range, frames_each: int, size_px: t
             lens = close_up(scene, size_px)
             fill_records(pair, person, scene, lens, renderer.render(person, scene, lens, size_px))
     return records.ravel()
+
+
+def rendered_set(head: Path, folder: Path, seeds: range, whole_faces: bool = False) -> np.ndarray:
+    """The records of these people, in files of a hundred. Only those that the folder lacks are rendered."""
+    folder.mkdir(parents=True, exist_ok=True)
+    renderer, parts = None, []
+    for first in seeds[::PEOPLE_PER_FILE]:
+        people = range(first, min(first + PEOPLE_PER_FILE, seeds.stop))
+        path = folder / f"{'faces' if whole_faces else 'eyes'}-{people.start}-{people.stop}.npy"
+        if not path.exists():
+            renderer = renderer or Renderer(HeadModel(head, eyes_only=not whole_faces))
+            records = render_people(renderer, people, FRAMES_EACH, WHOLE_FACE_PX if whole_faces else EYE_BAND_PX)
+            np.save(unfinished := path.with_name(f"unfinished-{path.name}"), records)
+            unfinished.replace(path)
+        parts.append(np.load(path, mmap_mode="r"))
+    return np.concatenate(parts)

@@ -48,7 +48,9 @@ def losses(readings: Tensor, masks: Tensor, batch: dict[str, Tensor], bias_deg: 
     point_error = (points.view(-1, 5, 2) - batch["points_cm"].nan_to_num()).abs().sum(2)
     point_error = point_error * torch.stack([seen, seen, looking, seen, seen], 1)
     mask_error = nn.functional.binary_cross_entropy_with_logits(masks, batch["masks"].movedim(3, 1), reduction="none")
-    lid_error = (openness[:, 0] - batch["openness"].nan_to_num()).abs() + (gap[:, 0] - batch["gap_cm"].nan_to_num()).abs()
+    lid_error = (openness[:, 0] - batch["openness"].nan_to_num()).abs() + (
+        gap[:, 0] - batch["gap_cm"].nan_to_num()
+    ).abs()
     return {
         "gaze": 0.2 * (looking * error.sum(1)).mean(),
         # The likelihood of a Laplace distribution: the spread learns to be the error to expect.
@@ -91,7 +93,9 @@ def train(records: np.ndarray, recipe: Recipe, checkpoint: Path) -> EyeNetwork:
         terms = losses(readings, masks, batch, bias)
         # The mean over all people sets the size; the batch's people carry the gradient.
         drift = biases.weight.detach().mean(0)
-        terms["bias"] = ZERO_MEAN_WEIGHT * (drift.sign() * bias.mean(0)).sum() + BIAS_PRIOR_WEIGHT * bias.square().mean()
+        terms["bias"] = (
+            ZERO_MEAN_WEIGHT * (drift.sign() * bias.mean(0)).sum() + BIAS_PRIOR_WEIGHT * bias.square().mean()
+        )
         torch.stack(list(terms.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5)
         for optimiser in optimisers:

@@ -13,7 +13,7 @@ import zmq
 from gazeinput.bus import commands, sockets
 from gazeinput.bus.commands import Command, Reply
 from gazeinput.bus.follower import NO_TRACKER, Follower
-from gazeinput.config import DEFAULT_PORT
+from gazeinput.config import BusConfig, load_config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Gesture, Message, Result, Sample, Status, decode
 
@@ -26,7 +26,7 @@ MAX_WAITING_GESTURES = 65536
 class Subscription:
     """Every message as it comes, on the caller's thread."""
 
-    def __init__(self, port: int = DEFAULT_PORT) -> None:
+    def __init__(self, port: int) -> None:
         self._socket = sockets.connect(zmq.SUB, port)
         self._socket.subscribe(b"")
 
@@ -45,10 +45,11 @@ class Client:
     """A thread keeps the newest sample and every gesture, so a slow reader never sees old state.
 
     The tracker may start later, or restart. While there is none, samples have the reason `no_tracker`.
+    `port` defaults to the one in the user's config.
     """
 
-    def __init__(self, port: int = DEFAULT_PORT) -> None:
-        self.port = port
+    def __init__(self, port: int | None = None) -> None:
+        self.port = port = BusConfig().but(port=port).port if port is not None else load_config().bus.port
         self._follower = Follower()
         self._gestures: deque[Gesture] = deque(maxlen=MAX_WAITING_GESTURES)
         self._changed = threading.Condition()

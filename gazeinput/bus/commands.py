@@ -96,7 +96,18 @@ class StandIn(_Command, frozen=True):
 
 
 Command = (
-    GetStatus | Calibrate | Cancel | Recentre | Hint | Pause | ListCameras | UseCamera | UseMonitor | UseProfile | Configure | StandIn
+    GetStatus
+    | Calibrate
+    | Cancel
+    | Recentre
+    | Hint
+    | Pause
+    | ListCameras
+    | UseCamera
+    | UseMonitor
+    | UseProfile
+    | Configure
+    | StandIn
 )
 
 

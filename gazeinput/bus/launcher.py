@@ -49,7 +49,11 @@ class Launcher:
 
     def _run(self) -> int:
         # -P keeps the game's folder off the tracker's import path. A frozen game is its own interpreter.
-        program = [sys.executable, TRACKER_FLAG] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "gazeinput"]
+        program = (
+            [sys.executable, TRACKER_FLAG]
+            if getattr(sys, "frozen", False)
+            else [sys.executable, "-P", "-m", "gazeinput"]
+        )
         self.error = ""
         with tempfile.TemporaryFile() as errors:
             code = subprocess.call(

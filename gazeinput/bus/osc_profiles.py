@@ -18,7 +18,13 @@ OPENTRACK_REST_CM = 60.0
 
 def native(message: Message) -> Iterator[Osc]:
     """Only `f` and `i`, with names in the address: what every common receiver can read."""
-    parts = _sample(message) if isinstance(message, Sample) else _status(message) if isinstance(message, Status) else _gesture(message)
+    parts = (
+        _sample(message)
+        if isinstance(message, Sample)
+        else _status(message)
+        if isinstance(message, Status)
+        else _gesture(message)
+    )
     return ((f"/gazeinput/{address}", values) for address, values in parts)
 
 
@@ -81,7 +87,11 @@ def _gesture(gesture: Gesture) -> Iterator[Osc]:
 def _status(status: Status) -> Iterator[Osc]:
     yield "status", (status.v, get_args(State).index(status.state), int(status.calibrated), status.run)
     if progress := status.calibration:
-        codes = (get_args(Step).index(progress.step), get_args(Phase).index(progress.phase), _number(progress.cue, tuple(CUES)))
+        codes = (
+            get_args(Step).index(progress.step),
+            get_args(Phase).index(progress.phase),
+            _number(progress.cue, tuple(CUES)),
+        )
         target = astuple(progress.target) if progress.target else (UNKNOWN, UNKNOWN)
         error_deg = UNKNOWN if progress.error_deg is None else progress.error_deg
         yield "calibration", (*codes, *map(float, (progress.fraction, *target, error_deg)))
@@ -106,5 +116,12 @@ def _look_in_head(sample: Sample) -> Array | None:
 
 def _unity_quaternion(*euler_deg: float) -> tuple[float, ...]:
     """x, y, z, w of turns about x, y and z, which Unity applies in the order z, x, y."""
-    (sx, cx), (sy, cy), (sz, cz) = ((math.sin(half), math.cos(half)) for half in (math.radians(a) / 2 for a in euler_deg))
-    return (cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz, cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz)
+    (sx, cx), (sy, cy), (sz, cz) = (
+        (math.sin(half), math.cos(half)) for half in (math.radians(a) / 2 for a in euler_deg)
+    )
+    return (
+        cy * sx * cz + sy * cx * sz,
+        sy * cx * cz - cy * sx * sz,
+        cy * cx * sz - sy * sx * cz,
+        cy * cx * cz + sy * sx * sz,
+    )

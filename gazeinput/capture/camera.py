@@ -54,7 +54,7 @@ class Camera:
         self._newest: Frame | None = None
         self._paused = self._closed = False
         self._period_s = 0.0
-        self._began_s = self._heard_s = time.perf_counter()
+        self.began_s = self._heard_s = time.perf_counter()
         device = opener(index)  # on the caller's thread: macOS asks for permission only from the main one
         self._fail("starting" if device.isOpened() else "camera_unavailable")
         self._thread = threading.Thread(target=self._run, args=(device,), name="camera", daemon=True)
@@ -130,7 +130,7 @@ class Camera:
                 self._fail("camera_black")
             elif not black and not same:
                 with self._changed:
-                    self.fault, self._newest = None, Frame(image, now_s - self._began_s, now_s)
+                    self.fault, self._newest = None, Frame(image, now_s - self.began_s, now_s)
                     self._changed.notify_all()
         return None
 

@@ -38,7 +38,9 @@ def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int
         raise GazeInputError(f"a {pixels} frame is uint8, {wanted}; this is {image.dtype}, {image.shape}")
     height, width = image.shape[:2]
     if height * width > MAX_PIXELS or min(height, width) < MIN_SIDE_PX or max(height, width) > 32000:
-        raise GazeInputError(f"a frame of {width}x{height} is outside the limits: 16 to 32,000 a side, 67 million pixels")
+        raise GazeInputError(
+            f"a frame of {width}x{height} is outside the limits: 16 to 32,000 a side, 67 million pixels"
+        )
     if conversion is not None:
         try:
             image = cv2.cvtColor(image, conversion)

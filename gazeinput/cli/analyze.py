@@ -32,7 +32,7 @@ def analyze(args: Namespace) -> None:
         video = Video(args.path)
         for frame in with_progress(video, video.frame_count):
             _print(tracker.process(frame.image, frame.time_s).messages())
-        if (ended := tracker.interrupt("no_tracker", 0).gestures) :
+        if ended := tracker.interrupt("no_tracker", 0).gestures:
             _print(msgspec.structs.replace(gesture, frame=gesture.frame - 1) for gesture in ended)
 
 

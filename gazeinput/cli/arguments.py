@@ -54,11 +54,15 @@ def parser() -> argparse.ArgumentParser:
     serve = add("serve", "serve:serve", "run the tracker", *LIVE, "--osc", "--speed")
     serve.add_argument("--loop", action="store_true", help="play a file again and again")
     serve.add_argument("--for-game", action="store_true", help="run only while subscribed to, and wait for a camera")
-    analyze = add("analyze", "analyze:analyze", "print what a video or images show, as JSON lines", "--setup", "--preset")
+    analyze = add(
+        "analyze", "analyze:analyze", "print what a video or images show, as JSON lines", "--setup", "--preset"
+    )
     analyze.add_argument("path", type=Path, help="a video, an image or a folder of images")
     analyze.add_argument("--profile", type=Path, metavar="FILE", help="a profile, as `calibrate --out` writes")
     calibrate = add("calibrate", "calibrate:calibrate", "calibrate in a window, or from stills", *LIVE, "--setup")
-    calibrate.add_argument("--step", choices=("lens", "5", "9", "winks"), default="lens", help="5 and 9 show that many dots")
+    calibrate.add_argument(
+        "--step", choices=("lens", "5", "9", "winks"), default="lens", help="5 and 9 show that many dots"
+    )
     calibrate.add_argument("--from", dest="labels", type=Path, metavar="LABELS.csv", help="stills, by file, x and y")
     calibrate.add_argument("--out", type=Path, metavar="FILE", help="where --from writes the profile")
     add("monitor", "windows:monitor", "watch the point, eyes, head, gate and timing", *LIVE)
@@ -68,7 +72,9 @@ def parser() -> argparse.ArgumentParser:
     record.add_argument("--seconds", type=positive, default=math.inf, help="stop after this long")
     replay = add("replay", "serve:replay", "play a recording on the bus", "--config", "--port", "--osc", "--speed")
     replay.add_argument("path", type=Path)
-    actions = add("profiles", "profiles:show", "list, rename or delete stored profiles").add_subparsers(metavar="ACTION")
+    actions = add("profiles", "profiles:show", "list, rename or delete stored profiles").add_subparsers(
+        metavar="ACTION"
+    )
     for action, names in {"list": (), "rename": ("name", "new_name"), "delete": ("name",)}.items():
         command = actions.add_parser(action, help=" ".join(names).upper())
         command.set_defaults(run=f"profiles:{action if names else 'show'}")

@@ -66,8 +66,14 @@ def _profile(name: str) -> Finding:
     try:
         calibrated = ProfileStore().load(name).calibrations
     except GazeInputError as error:
-        return Finding("profile", str(error), "Use another with --player, or remove it with `gazeinput profiles delete`")
-    return Finding("profile", f"{name} is {'' if calibrated else 'not '}calibrated", "" if calibrated else "Run `gazeinput calibrate`")
+        return Finding(
+            "profile", str(error), "Use another with --player, or remove it with `gazeinput profiles delete`"
+        )
+    return Finding(
+        "profile",
+        f"{name} is {'' if calibrated else 'not '}calibrated",
+        "" if calibrated else "Run `gazeinput calibrate`",
+    )
 
 
 def _ports(config: Config) -> Generator[Finding, None, bool]:
@@ -83,7 +89,9 @@ def _ports(config: Config) -> Generator[Finding, None, bool]:
         except GazeInputError:
             yield Finding("ports", str(refusal), "Close the program that has it, or set port under [bus]")
         else:
-            yield Finding("ports", f"a tracker is on {port}: {status.state}, {status.source}, {status.fps} fps", status.message)
+            yield Finding(
+                "ports", f"a tracker is on {port}: {status.state}, {status.source}, {status.fps} fps", status.message
+            )
             return True
     return False
 
@@ -105,4 +113,6 @@ def _picture(config: Config, tracker: Tracker) -> Iterator[Finding]:
     slow = "Add light: webcams slow down in the dark. Try another USB port" if fps < GOOD_FPS else ""
     yield Finding("camera", f"{source.name}, {size}, {fps:.0f} fps", slow)
     yield Finding("light", f"{level:.0f} of 255", ADVICE["too_dark"] if level < GOOD_BRIGHTNESS else "")
-    yield Finding("face", f"gaze was active on {reasons[None] / len(times):.0%} of frames", ADVICE[reason] if reason else "")
+    yield Finding(
+        "face", f"gaze was active on {reasons[None] / len(times):.0%} of frames", ADVICE[reason] if reason else ""
+    )

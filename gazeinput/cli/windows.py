@@ -38,7 +38,11 @@ def calibrate(args: Namespace) -> None:
     with _pygame(), GazeInput(**_tracker_options(args), mouse_fallback=True) as gaze:
         surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
         dots = args.step.isdecimal()
-        screen = CalibrationScreen(gaze, "points", 5 if args.step == "5" else 9) if dots else CalibrationScreen(gaze, args.step)
+        screen = (
+            CalibrationScreen(gaze, "points", 5 if args.step == "5" else 9)
+            if dots
+            else CalibrationScreen(gaze, args.step)
+        )
         for _ in _frames(gaze):
             if screen.update():
                 break
@@ -66,7 +70,9 @@ def _pygame() -> Iterator[None]:
 def _frames(gaze: GazeInput) -> Iterator[None]:
     """Until the window is closed or Escape is pressed."""
     clock = pygame.time.Clock()
-    while not any(e.type == pygame.QUIT or (e.type == pygame.KEYDOWN and e.key == pygame.K_ESCAPE) for e in pygame.event.get()):
+    while not any(
+        e.type == pygame.QUIT or (e.type == pygame.KEYDOWN and e.key == pygame.K_ESCAPE) for e in pygame.event.get()
+    ):
         gaze.update()
         yield
         pygame.display.flip()

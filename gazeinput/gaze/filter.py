@@ -3,10 +3,10 @@
 import math
 from typing import Literal
 
-SMOOTHING_S = 0.35  # the longest that a fixation is averaged over
+SMOOTHING_S = 0.45  # the longest that a fixation is averaged over
 JUMP_NOISES, LEAST_JUMP_DEG = 4.0, 1.5  # a step is a saccade beyond this many times the noise
 FIRST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 2.0
-RECENT_S, DRIFT_NOISES = 0.08, 1.5  # a recent mean that stays this far off is a pursuit or a small saccade
+RECENT_S, DRIFT_NOISES = 0.08, 1.1  # a recent mean that stays this far off is a pursuit or a small saccade
 SACCADE_S = 0.05  # how long a jump is reported as one
 
 
@@ -44,7 +44,7 @@ class FixationFilter:
         elif self._leap is None and time_s - self._jumped_s > SACCADE_S:
             self._leap = seen  # one frame alone may be noise
         else:
-            if self._leap is not None and abs(seen - self._leap) < jump_deg / 2:
+            if self._leap is not None and abs(seen - self._leap) < jump_deg:
                 self._start((seen + self._leap) / 2, 2)
             else:
                 self._start(seen, 1)

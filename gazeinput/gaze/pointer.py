@@ -41,7 +41,9 @@ class Pointer:
             left, right = map(eye_weight, eyes)
             joint = (left * seen[0] + right * seen[1]) / (left + right)
             share = min(abs(time_s - self._time_s) / DISPARITY_MEMORY_S, 0.2) if self._offsets else 1
-            self._offsets = [old + share * (joint - seen[side] - old) for side, old in enumerate(self._offsets or (0j, 0j))]
+            self._offsets = [
+                old + share * (joint - seen[side] - old) for side, old in enumerate(self._offsets or (0j, 0j))
+            ]
             self.filter.update(time_s, joint)
         elif seen:  # one eye goes on from where both were, so a wink does not shift the point
             ((side, position),) = seen.items()

@@ -11,7 +11,9 @@ FRONTAL_DEG = 20.0  # signatures of faces turned further say little
 
 def recognise(signature: Sequence[float], players: Mapping[str, Sequence[float]]) -> str | None:
     """The player with this face, or None unless it is clear."""
-    ranked = sorted((float(np.dot(signature, face)), name) for name, face in players.items() if len(face) == len(signature))
+    ranked = sorted(
+        (float(np.dot(signature, face)), name) for name, face in players.items() if len(face) == len(signature)
+    )
     if not ranked or ranked[-1][0] < MIN_LIKENESS or (len(ranked) > 1 and ranked[-1][0] - ranked[-2][0] < MIN_LEAD):
         return None
     return ranked[-1][1]

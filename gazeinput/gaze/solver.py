@@ -8,7 +8,7 @@ from gazeinput.events import Point
 from gazeinput.gaze.mapping import Calibration, landing_cm
 from gazeinput.gaze.screen import Setup
 from gazeinput.geometry import Array
-from gazeinput.observation import TrustedEyes, EyeReading, Look
+from gazeinput.observation import EyeReading, Look, TrustedEyes
 
 # Standard deviations of what is unknown. Gains and scales are in natural logarithms.
 BIAS_DEG, BETWEEN_EYES_DEG = 6.0, 4.0

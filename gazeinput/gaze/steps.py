@@ -21,7 +21,17 @@ VARIED_DEG, POSE_BIN_DEG, FRAMES_PER_BIN = 3.0, 1.5, 9
 LARGEST_BIAS_DEG = 15.0  # five times the spread between people
 DOT_S, DOT_PATIENCE_S, DOT_FRAMES = 1.5, 4.0, 5
 WORST_FIT_DEG = 5.0
-DOTS = [(0.5, 0.5), (0.08, 0.08), (0.92, 0.08), (0.92, 0.92), (0.08, 0.92), (0.08, 0.5), (0.5, 0.08), (0.92, 0.5), (0.5, 0.92)]
+DOTS = [
+    (0.5, 0.5),
+    (0.08, 0.08),
+    (0.92, 0.08),
+    (0.92, 0.92),
+    (0.08, 0.92),
+    (0.08, 0.5),
+    (0.5, 0.08),
+    (0.92, 0.5),
+    (0.5, 0.92),
+]
 WINK_POSE_S, LEAST_WINK_APART = 2.0, 0.2
 
 
@@ -94,7 +104,9 @@ class LensStep(CalibrationStep):
         enough = len(steady) >= LENS_FRAMES
         # A player who cannot move the head is accepted when patience runs out.
         if elapsed_s < LENS_PATIENCE_S and not (enough and np.ptp(poses, axis=0).max() >= VARIED_DEG):
-            return self.progress("running", "move_head" if enough else "look_at_lens", 0.8 + 0.2 * elapsed_s / LENS_PATIENCE_S)
+            return self.progress(
+                "running", "move_head" if enough else "look_at_lens", 0.8 + 0.2 * elapsed_s / LENS_PATIENCE_S
+            )
         if not enough:
             return self._refusal()
         bins: dict[tuple[float, ...], list[Fixation]] = {}
@@ -167,7 +179,9 @@ class WinkStep(CalibrationStep):
             shut, other = float(winking[side]), float(winking[1 - side])
             if min(other, resting[side]) - shut >= LEAST_WINK_APART:  # many people can wink with one eye only
                 usual = WinkLevels()
-                levels[side] = WinkLevels(max(usual.shut, shut + (1 - shut) / 4), min(usual.apart, 0.6 * (other - shut)))
+                levels[side] = WinkLevels(
+                    max(usual.shut, shut + (1 - shut) / 4), min(usual.apart, 0.6 * (other - shut))
+                )
                 tuned = True
         if not tuned:
             return self.progress("failed", "no_wink")

@@ -33,7 +33,9 @@ def factors(seen: Observation, limits: GateConfig) -> dict[str, float]:
             _within(head.roll_deg, limits.roll_deg, ANGLE_MARGIN_DEG),
         ),
         "too_dark": _above(seen.brightness, *BRIGHTNESS),
-        "too_far": min(_above(seen.eye_distance_px, *EYE_DISTANCE_PX), _above(limits.z_cm[1], head.z_cm, POSITION_MARGIN_CM)),
+        "too_far": min(
+            _above(seen.eye_distance_px, *EYE_DISTANCE_PX), _above(limits.z_cm[1], head.z_cm, POSITION_MARGIN_CM)
+        ),
         "too_close": _above(head.z_cm, limits.z_cm[0], POSITION_MARGIN_CM),
         "out_of_bounds": min(
             _within(head.x_cm, limits.x_cm, POSITION_MARGIN_CM), _within(head.y_cm, limits.y_cm, POSITION_MARGIN_CM)

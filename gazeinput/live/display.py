@@ -66,5 +66,7 @@ def _size_cm(m: screeninfo.Monitor | None) -> tuple[float, float] | None:
         return None
     short_mm, long_mm = sorted((m.width_mm, m.height_mm))
     shape = long_mm / short_mm * min(m.width, m.height) / max(m.width, m.height)
-    plausible = PLAUSIBLE_MM[0] <= short_mm and long_mm <= PLAUSIBLE_MM[1] and 1 / SHAPE_TOLERANCE < shape < SHAPE_TOLERANCE
+    plausible = (
+        PLAUSIBLE_MM[0] <= short_mm and long_mm <= PLAUSIBLE_MM[1] and 1 / SHAPE_TOLERANCE < shape < SHAPE_TOLERANCE
+    )
     return (m.width_mm / 10, m.height_mm / 10) if plausible else None

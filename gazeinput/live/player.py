@@ -32,7 +32,11 @@ class Player:
 
     def calibrate(self, command: Calibrate, rig: str, setup: Setup) -> None:
         subject = Subject(self.profile, rig, setup)
-        steps = {"lens": LensStep(subject), "points": PointsStep(subject, command.points, command.area), "winks": WinkStep(subject)}
+        steps = {
+            "lens": LensStep(subject),
+            "points": PointsStep(subject, command.points, command.area),
+            "winks": WinkStep(subject),
+        }
         self._step, self._signatures, self.progress = steps[command.step], [], None
 
     def cancel(self) -> None:

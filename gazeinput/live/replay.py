@@ -35,7 +35,9 @@ class ReplayFeed:
     def close(self) -> Result:
         last = self._last
         ends = [Gesture(name=name, phase="end", frame=last.frame, time_s=last.time_s) for name in last.held]
-        return Result(msgspec.structs.replace(NO_TRACKER, frame=last.frame, time_s=last.time_s, counts=last.counts), ends)
+        return Result(
+            msgspec.structs.replace(NO_TRACKER, frame=last.frame, time_s=last.time_s, counts=last.counts), ends
+        )
 
     def _read(self) -> Result | None:
         gestures = []

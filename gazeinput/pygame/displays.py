@@ -27,8 +27,17 @@ class StatusBadge:
             pygame.draw.rect(surface, PANEL, box, border_radius=unit // 2)
             pygame.draw.rect(surface, BAD, box, 2, border_radius=unit // 2)
             draw_head(surface, gaze.sample, (box.left + 1.8 * unit, box.centery), 1.2 * unit)
-            draw_text(surface, f"Gaze off: {words.lower()}", (box.left + 3.4 * unit, box.top + 1.15 * unit), unit, BAD, "midleft")
-            draw_text(surface, gaze.advice, (box.left + 3.4 * unit, box.top + 2.3 * unit), int(0.85 * unit), INK, "midleft")
+            draw_text(
+                surface,
+                f"Gaze off: {words.lower()}",
+                (box.left + 3.4 * unit, box.top + 1.15 * unit),
+                unit,
+                BAD,
+                "midleft",
+            )
+            draw_text(
+                surface, gaze.advice, (box.left + 3.4 * unit, box.top + 2.3 * unit), int(0.85 * unit), INK, "midleft"
+            )
         elif gaze.by_mouse:
             cause = "No camera.  " if gaze.trouble else ""
             draw_text(surface, cause + STAND_IN_HELP, (width / 2, height - 0.7 * unit), int(0.85 * unit), INK)
@@ -55,7 +64,9 @@ class CameraPicker:
         surface.fill(PANEL)
         status, (width, height) = self._gaze.status, surface.get_size()
         unit = height // 20
-        draw_text(surface, "Choose a camera" if status.cameras else "No camera found", (width / 2, 2.5 * unit), 2 * unit)
+        draw_text(
+            surface, "Choose a camera" if status.cameras else "No camera found", (width / 2, 2.5 * unit), 2 * unit
+        )
         self._rows = {}
         for number, (index, name) in enumerate(status.cameras.items()):
             row = self._rows[index] = pygame.Rect(width / 5, (5 + 2.4 * number) * unit, 3 * width / 5, 2 * unit)

@@ -32,7 +32,12 @@ def draw_text(
 
 
 def draw_ring(
-    surface: pygame.Surface, centre: Sequence[float], radius_px: float, fraction: float, colour: Colour = GOOD, width_px: float = 6
+    surface: pygame.Surface,
+    centre: Sequence[float],
+    radius_px: float,
+    fraction: float,
+    colour: Colour = GOOD,
+    width_px: float = 6,
 ) -> None:
     """Clockwise from the top, as far as `fraction`."""
     if fraction > 0:

@@ -17,7 +17,9 @@ def draw_monitor(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iter
     surface.fill(PANEL)
     who = f"{status.profile}, {'' if status.calibrated else 'not '}calibrated" if status.profile else ""
     timing = f"{status.fps:.0f} fps, {status.cost_ms:.1f} ms a frame" if status.fps else ""
-    draw_text(surface, "    ".join(filter(None, (status.source, status.state, timing, who))), (40, 32), 26, INK, "midleft")
+    draw_text(
+        surface, "    ".join(filter(None, (status.source, status.state, timing, who))), (40, 32), 26, INK, "midleft"
+    )
 
     pygame.draw.rect(surface, FAINT, SCREEN, 2, border_radius=6)
     caption = "no point"
@@ -29,7 +31,13 @@ def draw_monitor(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iter
 
     draw_head(surface, sample, (580, 170), 90)
     if head := sample.head:
-        draw_text(surface, f"yaw {head.yaw_deg:.0f}°   pitch {head.pitch_deg:.0f}°   roll {head.roll_deg:.0f}°", (580, 300), 22, FAINT)
+        draw_text(
+            surface,
+            f"yaw {head.yaw_deg:.0f}°   pitch {head.pitch_deg:.0f}°   roll {head.roll_deg:.0f}°",
+            (580, 300),
+            22,
+            FAINT,
+        )
         draw_text(surface, f"x {head.x_cm:.0f}   y {head.y_cm:.0f}   z {head.z_cm:.0f} cm", (580, 328), 22, FAINT)
 
     left, right = (sample.eyes.left.openness, sample.eyes.right.openness) if sample.eyes else (None, None)

@@ -12,7 +12,7 @@ from gazeinput.pygame.adapter import GazeInput
 STICKINESS = 2.0  # another target must be this many times as likely to take over
 EVIDENCE_S = 0.1
 REACH_ERRORS = 1.5  # a target further than this many errors from the point is not looked at
-FADE_RATE = 2.0  # a dwell that is broken off runs back this much faster than it grew
+FADE_RATE = 1.0  # a dwell that is broken off runs back as fast as it grew, so a stray moment costs little
 
 
 class Picker:
@@ -51,24 +51,22 @@ class Dwell:
         self.progress = 0.0  # from 0 to 1
         self._gaze, self._picker = gaze, Picker(gaze, error_px)
         self._spent: Any = None
+        self._earned: dict[int, tuple[Any, float]] = {}  # by id, since rects cannot be hashed
 
     def update(self, targets: Iterable[Any]) -> Any:
         """Call once a frame, as Picker.update. Returns a target on the frame that it is chosen, else None."""
-        looked_at, step = self._picker.update(targets), self._gaze.elapsed_s / self.seconds
-        if looked_at is not self._spent:
-            self._spent = None
-        if looked_at is None or looked_at is self._spent:
-            self.progress = max(self.progress - FADE_RATE * step, 0.0)
-            self.target = self.target if self.progress else None
-        elif "eyes_shut" in self._gaze.sample.held:
-            self.progress = 0.0
-        else:
-            self.progress = (self.progress if looked_at is self.target else 0.0) + step
-            self.target = looked_at
-            eyes = self._gaze.sample.eyes
-            sees = eyes is None or max(eyes.left.openness or 0, eyes.right.openness or 0) >= SHUT
-            if self.progress >= 1 and sees:  # shut eyes choose nothing
-                self._spent, self.target, self.progress = looked_at, None, 0.0
-                return looked_at
-            self.progress = min(self.progress, 1.0)
-        return None
+        sample, step = self._gaze.sample, self._gaze.elapsed_s / self.seconds
+        looked_at = self._picker.update(targets)
+        self._spent = self._spent if looked_at is self._spent else None
+        if looked_at is self._spent or "eyes_shut" in sample.held:
+            looked_at = None
+        earned = self._earned.get(id(looked_at), (None, 0.0))[1] + step
+        self._earned = {key: (t, p - FADE_RATE * step) for key, (t, p) in self._earned.items() if p > FADE_RATE * step}
+        if looked_at is not None:
+            self._earned[id(looked_at)] = (looked_at, min(earned, 1.0))
+        self.target, self.progress = self._earned.get(id(self.target if looked_at is None else looked_at), (None, 0.0))
+        sees = sample.eyes is not None and max(sample.eyes.left.openness or 0, sample.eyes.right.openness or 0) >= SHUT
+        if self.progress < 1 or not sees:  # shut eyes choose nothing
+            return None
+        self._spent, self.target, self.progress, self._earned = looked_at, None, 0.0, {}
+        return looked_at

@@ -61,7 +61,9 @@ def surface_mapping(placement: Placement, monitor: Monitor | None, desktops: Seq
         screen = Mapping(0, 0, width, height)
     else:
         unit = units_per_pixel(monitor, desktops)
-        screen = Mapping(unit * monitor.x_px - x, unit * monitor.y_px - y, unit * monitor.width_px, unit * monitor.height_px)
+        screen = Mapping(
+            unit * monitor.x_px - x, unit * monitor.y_px - y, unit * monitor.width_px, unit * monitor.height_px
+        )
     scale = min(width / surface_width, height / surface_height)
     if not fullscreen and scale > 1:  # SCALED grows a window's picture in whole steps only
         scale = math.floor(scale)

@@ -60,7 +60,10 @@ class Detector:
         """Regions that may hold a face, the largest first."""
         to_image = within.to_image(DETECTOR_PX)
         fine = cv2.warpAffine(
-            image, within.to_image(2 * DETECTOR_PX), (2 * DETECTOR_PX,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            image,
+            within.to_image(2 * DETECTOR_PX),
+            (2 * DETECTOR_PX,) * 2,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
         crop = cv2.resize(fine, (DETECTOR_PX, DETECTOR_PX), interpolation=cv2.INTER_AREA)
         boxes, logits = self._session.run(None, {"image": _as_input(crop)})

@@ -19,13 +19,18 @@ def draw_lashes(image: np.ndarray, person: Person, lids: list[Lids], project: Pr
     steps = np.linspace(0, 1, 4)[:, None]
     for sign, lid in zip(SIDE_SIGN, lids, strict=True):
         lift = person.lash_curl - 1.3 * lid.drop_cm
-        for margin, count, size, angle, curl, ink in ((lid.lower, 16, 0.45, -0.7, -0.3, 90), (lid.upper, 48, 1, lift, 0.6, 200)):
+        for margin, count, size, angle, curl, ink in (
+            (lid.lower, 16, 0.45, -0.7, -0.3, 90),
+            (lid.upper, 48, 1, lift, 0.6, 200),
+        ):
             along = rng.uniform(0.15, 0.99, count)
             roots = np.stack([np.interp(along, np.linspace(0, 1, len(margin)), axis) for axis in margin.T], 1)
             bend = angle + rng.normal(0, 0.15, count) + curl * steps
             aside = np.broadcast_to(sign * (along - 0.4 + rng.normal(0, 0.15, count)), bend.shape)
             reach = size * length_cm * rng.uniform(0.5, 1, count) * np.sin(2.6 * along) ** 0.5 * steps
-            lashes = roots + np.array((0, 0, 0.1)) + reach[..., None] * np.stack([aside, np.sin(bend), np.cos(bend)], -1)
+            lashes = (
+                roots + np.array((0, 0, 0.1)) + reach[..., None] * np.stack([aside, np.sin(bend), np.cos(bend)], -1)
+            )
             draw_lines(layer, project(lashes.swapaxes(0, 1)), ink * darkness * min(px_per_cm / 20, 1))
     _blend(image, cv2.GaussianBlur(layer, (5, 5), rng.uniform(0.025, 0.06) * px_per_cm), 12)
 

@@ -50,7 +50,11 @@ class Person:
         self.rest[:, 2] += self._around_eyes(2.6, 0.3) * uniform(-0.03, 0.14)  # a bag under the eye
         slant = rng.normal(0.06 if monolid else -0.01, 0.045)
         self.rest[:, 1] += self._around_eyes(3.5, 1.3) * (np.abs(model.neutral[:, 0]) - 3.15) * slant
-        self.rest[:, 0] += self._around_eyes(3.5, 1.3) * (model.neutral[:, 0] - 3.15 * np.sign(model.neutral[:, 0])) * rng.normal(0.02, 0.05)
+        self.rest[:, 0] += (
+            self._around_eyes(3.5, 1.3)
+            * (model.neutral[:, 0] - 3.15 * np.sign(model.neutral[:, 0]))
+            * rng.normal(0.02, 0.05)
+        )
         self.socket_shadow = uniform(0.4, 0.95) if monolid else uniform(0.75, 1)
         self.ball_radius_cm = uniform(1.17, 1.27)
         self.iris_radius_cm = rng.normal(0.59, 0.025)
@@ -135,7 +139,9 @@ class Person:
 
     def _around_eyes(self, y_cm: float, height_cm: float) -> np.ndarray:
         x, y, z = self.model.neutral.T
-        return np.exp(-(((np.abs(x) - 3.15) / 1.7) ** 4) - ((y - y_cm) / height_cm) ** 2) * (z > 6) * ~self.model.is_ball
+        return (
+            np.exp(-(((np.abs(x) - 3.15) / 1.7) ** 4) - ((y - y_cm) / height_cm) ** 2) * (z > 6) * ~self.model.is_ball
+        )
 
     def _place_eyeballs(self, rng: np.random.Generator, folded: bool) -> np.ndarray:
         """Centres of the left and right eyeball, each just behind its lids. A fold hides the true inner corner."""

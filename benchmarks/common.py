@@ -1,0 +1,70 @@
+"""What the benchmarks share."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from gazeinput.capture.files import Video
+from gazeinput.config import Config, Preset, TrackerConfig
+from gazeinput.tracker import Tracker
+
+DATA = Path(os.environ.get("GAZEINPUT_DATA", Path(__file__).parents[2] / "shared/data"))
+COMMAND = [sys.executable, "-m", "gazeinput"]
+PORT = 27730
+STILL_HEAD, MOVING_HEAD = ["talking.mp4", "glasses.mp4"], ["dim.mp4", "looking-around.mp4"]
+VGA = (640, 480)
+cv2.setNumThreads(1)  # as in the tracker's own process
+
+
+def tracker_for(preset: Preset) -> Tracker:
+    return Tracker(Config(tracker=TrackerConfig(preset=preset)))
+
+
+def clip_frames(name: str, count: int | None, size: tuple[int, int] = VGA) -> Iterator[np.ndarray]:
+    """The middle of each frame, cut to the shape of `size` and scaled to it."""
+    for frame in islice(Video(DATA / "clips" / name), count):
+        height, width = frame.image.shape[:2]
+        scale = min(width / size[0], height / size[1])
+        left, top = int(width - scale * size[0]) // 2, int(height - scale * size[1]) // 2
+        yield cv2.resize(frame.image[top : height - top, left : width - left], size, interpolation=cv2.INTER_AREA)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder that is also the config folder, so that no stored setting counts."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["GAZEINPUT_HOME"] = folder
+        yield Path(folder)
+
+
+@contextmanager
+def running(*args: object) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(
+        list(map(str, args)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def seconds_of(*args: object) -> float:
+    """The wall time of one `gazeinput` command."""
+    began = time.perf_counter()
+    subprocess.run([*COMMAND, *map(str, args)], capture_output=True, check=True)
+    return time.perf_counter() - began
+
+
+def row(*cells: object) -> None:
+    print(
+        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )

@@ -1,0 +1,49 @@
+"""Two hours of a looped clip, faster than real time, through the real tracker process and the adapter."""
+
+import os
+import sys
+import time
+from contextlib import closing
+
+import numpy as np
+import psutil
+import pygame
+
+from benchmarks.common import COMMAND, DATA, PORT, row, running, scratch
+from gazeinput import Client, commands
+from gazeinput.bus.client import Subscription
+from gazeinput.pygame import GazeInput
+
+HOURS, REPORTS = float(sys.argv[1]) if sys.argv[1:] else 2.0, 6
+SERVE = ("serve", "--source", DATA / "clips/winks.mp4", "--loop", "--speed", 1000, "--port", PORT, "--osc", PORT + 2)
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+pygame.init()
+pygame.display.set_mode((640, 480))
+# A second subscriber never reads, as a game that hangs.
+with scratch(), running(*COMMAND, *SERVE) as tracker, Client(PORT) as client, closing(Subscription(PORT)):
+    client.request(commands.GetStatus(), 10)
+    with GazeInput(port=PORT) as gaze:
+        row("minutes played", "tracker MB", "game MB", "ms a frame", "starts", "ends")
+        starts = ends = 0
+        for report in range(1, REPORTS + 1):
+            costs_ms = []
+            while gaze.sample.time_s < 3600 * HOURS * report / REPORTS:
+                time.sleep(0.01)
+                gaze.update()
+                pygame.event.clear()
+                phases = [gesture.phase for gesture in client.poll().gestures]
+                starts, ends = starts + phases.count("start"), ends + phases.count("end")
+                costs_ms.append(gaze.status.cost_ms)
+            memory = [psutil.Process(pid).memory_info().rss / 1e6 for pid in (tracker.pid, None)]
+            row(round(gaze.sample.time_s / 60), *memory, np.median(costs_ms), starts, ends)
+        gaze.pause()
+        time.sleep(0.5)
+        gaze.update()
+        phases = [gesture.phase for gesture in client.poll().gestures]
+        row(
+            "after a pause: starts, ends, scope held",
+            starts + phases.count("start"),
+            ends + phases.count("end"),
+            gaze.held("scope"),
+        )

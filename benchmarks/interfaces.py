@@ -1,0 +1,173 @@
+"""Time every way in: the live process, the bus, the adapter, the demo and the commands."""
+
+import os
+import select
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pygame
+import zmq
+
+from benchmarks.common import COMMAND, DATA, PORT, clip_frames, row, running, scratch, seconds_of
+from demo_game.game import FPS, Game
+from demo_game.menus import start
+from demo_game.scenery import SIZE
+from demo_game.stage import BINDINGS
+from gazeinput import Client, Sample, commands
+from gazeinput.bus import sockets
+from gazeinput.bus.client import Subscription
+from gazeinput.bus.osc import datagram
+from gazeinput.cli import LIBRARY_SETTINGS
+from gazeinput.events import encode
+from gazeinput.pygame import GazeInput
+
+WATCH_S, STALL_S = 20, 60
+TRACKER = (sys.executable, "-m", "benchmarks.live_tracker")
+ECHO = "import zmq; s = zmq.Context().socket(zmq.REP); s.bind('tcp://127.0.0.1:%d')\nwhile 1: s.send(s.recv())"
+
+
+def percentiles_ms(title: str, seconds: list[float]) -> None:
+    row(f"{title}, ms: median, 99th percentile", *np.percentile(seconds, [50, 99]) * 1000)
+
+
+def load(frames: Path, title: str) -> None:
+    with running(*TRACKER, frames, PORT) as process, Client(PORT):
+        time.sleep(4)
+        watched = psutil.Process(process.pid)
+        before_s = sum(thread.user_time + thread.system_time for thread in watched.threads())
+        time.sleep(WATCH_S)
+        spent_s = sum(thread.user_time + thread.system_time for thread in watched.threads()) - before_s
+        row(f"live, {title}: % of a core, MB", 100 * spent_s / WATCH_S, watched.memory_info().rss / 1e6)
+
+
+def latency(frames: Path) -> None:
+    delays: dict[str, list[float]] = {"ZeroMQ": [], "OSC": []}
+    with (
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        closing(Subscription(PORT)) as subscription,
+        running(*TRACKER, frames, PORT, "osc"),
+    ):
+        udp.bind((sockets.LOOPBACK, PORT + 2))
+        while len(delays["OSC"]) < 30 * WATCH_S:
+            if isinstance(sample := subscription.receive(1000), Sample) and sample.head:
+                delays["ZeroMQ"].append(time.perf_counter() - sample.time_s)
+                last = datagram("/gazeinput/frame", sample.frame)  # the last of the sample's messages
+                while select.select([udp], [], [], 0.02)[0] and udp.recv(256) != last:
+                    pass
+                delays["OSC"].append(time.perf_counter() - sample.time_s)
+    for name, values in delays.items():
+        percentiles_ms(f"from a frame's arrival to a subscriber, {name}", values[30:])
+
+
+def bare_round() -> None:
+    with running(sys.executable, "-c", ECHO % PORT), sockets.connect(zmq.REQ, PORT) as asker:
+        rounds = []
+        for _ in range(200):
+            time.sleep(0.01)
+            began_s = time.perf_counter()
+            asker.send(encode(Sample()))
+            asker.recv()
+            rounds.append(time.perf_counter() - began_s)
+    percentiles_ms("a bare ZeroMQ round between two processes", rounds[5:])
+
+
+def start_up() -> None:
+    seconds = []
+    for _ in range(5):
+        with Client(PORT) as client:
+            began_s = time.perf_counter()
+            with running(*COMMAND, "serve", "--source", DATA / "clips/talking.mp4", "--port", PORT):
+                next(sample for sample, _ in client if sample.active)
+                seconds.append(time.perf_counter() - began_s)
+    row("from starting `serve` to its first sample, s", np.median(seconds))
+
+
+def game(frames: Path) -> None:
+    pygame.init()
+    surface, clock = pygame.display.set_mode(SIZE), pygame.time.Clock()
+    with running(*TRACKER, frames, PORT) as process:
+        with Client(PORT) as client:
+            client.request(commands.GetStatus(), 10)
+        with GazeInput(BINDINGS, port=PORT) as gaze:
+            spent = []
+            for pause_s in [1 / FPS] * 600 + [STALL_S] + [1 / FPS] * 60:
+                time.sleep(pause_s)
+                began_s = time.perf_counter()
+                gaze.update()
+                spent.append(time.perf_counter() - began_s)
+            percentiles_ms("update()", spent[:600])
+            row(
+                "update() after a minute's stall, ms: the first, the median",
+                1000 * spent[600],
+                1000 * np.median(spent[600:]),
+            )
+            demo = Game(gaze)
+            demo.stage.taught = True
+            demo.screen, work = start(demo.stage), []
+            began_s = time.perf_counter()
+            for frame in range(900):
+                frame_s = time.perf_counter()
+                demo.update(pygame.event.get())
+                demo.screen.viewfinder.scoped = frame % 120 < 60  # type: ignore[attr-defined]
+                demo.draw(surface)
+                pygame.display.flip()
+                work.append(time.perf_counter() - frame_s)
+                clock.tick(FPS)
+            row("the demo beside the tracker, fps", 900 / (time.perf_counter() - began_s))
+            percentiles_ms("the demo's work in a frame", work)
+            process.kill()
+            began_s = time.perf_counter()
+            while gaze.sample.reason != "no_tracker":
+                time.sleep(0.001)
+                gaze.update()
+            row("from a kill of the tracker to release, ms", 1000 * (time.perf_counter() - began_s))
+
+
+def command_line(folder: Path) -> None:
+    row("command", "small, s", "ten times as large, s")
+    row(
+        "analyze: 480 and 4,800 frames",
+        *(seconds_of("analyze", clip) for clip in (_first_frames(folder, 480), DATA / "clips/talking.mp4")),
+    )
+    header, *lines = (DATA / "gaze/tablet/test.csv").read_text().splitlines()
+    calibrating, replaying = [], []
+    for times in 1, 10:
+        (labels := folder / "labels.csv").write_text(
+            "\n".join([header, *(f"{DATA}/gaze/tablet/{line}" for line in lines[:: 10 // times])])
+        )
+        calibrating.append(seconds_of("calibrate", "--from", labels, "--out", folder / "profile.json"))
+        samples = (encode(Sample(frame=i, time_s=i / 30)) + b"\n" for i in range(10000 * times))
+        (recording := folder / "events.jsonl").write_bytes(b"".join(samples))
+        replaying.append(seconds_of("replay", recording, "--speed", 1e9, "--port", PORT))
+    row("calibrate --from: 20 and 200 stills", *calibrating)
+    row("replay: 10,000 and 100,000 samples", *replaying)
+
+
+def _first_frames(folder: Path, count: int) -> Path:
+    clip = folder / "short.mp4"
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-i", DATA / "clips/talking.mp4", "-frames", str(count), "-c", "copy", clip],
+        check=True,
+    )
+    return clip
+
+
+if __name__ == "__main__":
+    os.environ |= LIBRARY_SETTINGS | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    with scratch() as folder:
+        for name, clip_name in {"player": "dim.mp4", "nobody": "empty.mp4"}.items():
+            frames = np.array(list(clip_frames(clip_name, 600)))
+            frames[::2] ^= 1  # a sensor never gives the same frame twice
+            frames.tofile(folder / name)
+            load(folder / name, name)
+        latency(folder / "player")
+        bare_round()
+        start_up()
+        command_line(folder)
+        game(folder / "player")

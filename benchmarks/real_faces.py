@@ -1,0 +1,121 @@
+"""Figures on the development set that score.py does not give."""
+
+import csv
+from collections import Counter
+from itertools import pairwise
+from typing import get_args
+
+import numpy as np
+from msgspec.structs import astuple
+
+from benchmarks.common import DATA, MOVING_HEAD, STILL_HEAD, row, tracker_for
+from gazeinput.capture.files import Video, read_still, stills_in
+from gazeinput.config import Config, GestureConfig, Preset, load_config
+from gazeinput.events import SHUT, Result
+from gazeinput.gaze.labels import read_labels
+from gazeinput.gaze.pointer import Pointer
+from gazeinput.gaze.recognition import FRONTAL_DEG, mean_signature, recognise
+from gazeinput.gaze.solver import Fixation, solve
+from gazeinput.tracker import Tracker
+from gazeinput.vision.observer import Effort, Observer
+
+
+def played(tracker: Tracker, clip: str) -> list[Result]:
+    return [tracker.process(frame.image, frame.time_s) for frame in Video(DATA / "clips" / clip)]
+
+
+def gaze_of(results: list[Result]) -> np.ndarray:
+    return np.array([astuple(sample.gaze) if sample.gaze else (np.nan, np.nan) for sample, _ in results])
+
+
+def skipping() -> None:
+    row("clip", "preset", "mean", "99th percentile, in degrees from every stage on every frame")
+    for clip in MOVING_HEAD:
+        thorough = Tracker()
+        thorough.observer = Observer(Effort(0, 0))
+        reference = gaze_of(played(thorough, clip))
+        for preset in get_args(Preset)[:2]:
+            apart = np.hypot(*(gaze_of(played(tracker_for(preset), clip)) - reference).T)
+            row(clip, preset, np.nanmean(apart), np.nanpercentile(apart, 99))
+
+
+def jitter_and_blink_pairs() -> None:
+    gaps_s, minutes = [], 0.0
+    for clip in STILL_HEAD + MOVING_HEAD:
+        results = played(Tracker(), clip)
+        gaze = gaze_of(results)
+        windows = [
+            i for i in range(0, len(gaze) - 10, 10) if all(s.movement == "fixation" for s, _ in results[i : i + 10])
+        ]
+        row(
+            clip,
+            "jitter: median RMS over 10-frame fixations, degrees",
+            np.median([gaze[i : i + 10].var(0).sum() ** 0.5 for i in windows]),
+        )
+        blinks_s = [g.time_s for _, gestures in results for g in gestures if g.name == "blink"]
+        gaps_s += [b - a for a, b in pairwise(blinks_s)]
+        minutes += results[-1].sample.time_s / 60
+    for window_s in sorted({0.25, 0.3, GestureConfig().double_blink_s, 0.4, 0.5, 0.7}):
+        row(f"natural blink pairs a minute, within {window_s} s", sum(gap <= window_s for gap in gaps_s) / minutes)
+
+
+def mirrored_eyes() -> None:
+    tracker, right = Tracker(), Counter[str]()
+    for label in csv.DictReader((DATA / "eyes/labels.csv").read_text().splitlines()):
+        eyes = tracker.process_still(read_still(DATA / "eyes/images" / label["file"])[:, ::-1]).eyes
+        seen = [eye.openness for eye in (eyes.right, eyes.left)] if eyes else []
+        states = [None if level is None else "shut" if level < SHUT else "open" for level in seen]
+        right["winks" if label["left"] != label["right"] else label["left"]] += states == [
+            label["left"],
+            label["right"],
+        ]
+    row("mirrored stills read right", dict(right))
+
+
+def one_eye() -> None:
+    for folder in sorted((DATA / "gaze").iterdir()):
+        tracker = Tracker(load_config(folder / "setup.toml") if (folder / "setup.toml").exists() else Config())
+        fixations: dict[str, list[Fixation]] = {"calibration": [], "test": []}
+        for name, found in fixations.items():
+            for path, target in read_labels(folder / f"{name}.csv"):
+                tracker.process_still(read_still(path))
+                found += [Fixation(target, tracker.trusted_eyes)] * all(tracker.trusted_eyes)
+        calibration, screen = solve(fixations["calibration"], tracker.setup).calibration, tracker.setup.screen
+        misses = []
+        for fixation in fixations["test"]:
+            left, right = fixation.eyes
+            points = [
+                Pointer(screen, calibration).update(0, eyes) for eyes in ((left, right), (left, None), (None, right))
+            ]
+            misses.append([np.subtract(astuple(p), astuple(fixation.target)) * screen[:2] for p in points])  # type: ignore[arg-type]
+        both, *alone = np.linalg.norm(misses, axis=2).mean(axis=0)
+        row(folder.name, "error of the left and the right eye alone, against both", *(error / both for error in alone))
+
+
+def switching() -> None:
+    """Each person is enrolled from two stills; every other still is a probe, then again with its person removed."""
+    for name, enrol in ("pose", ("yaw+00_pitch+00", "yaw+15_pitch+00")), ("eyes", ("noglasses", "sad")):
+        tracker, counts, faces = Tracker(), Counter[str](), {}
+        for path in stills_in(DATA / name / "images"):
+            sample = tracker.process_still(image := read_still(path))
+            frontal = sample.active and sample.head and max(map(abs, astuple(sample.head)[:2])) < FRONTAL_DEG
+            faces[path.stem] = tracker.signature(image) if frontal else None
+        people = sorted({stem[:2] for stem in faces})
+        players = {
+            p: mean_signature([f for stem, f in faces.items() if f and stem[:2] == p and stem[3:] in enrol])
+            for p in people
+        }
+        for stem, face in faces.items():
+            if stem[3:] not in enrol:
+                found = recognise(face or (), players)
+                counts["undecided" if found is None else "right" if found == stem[:2] else "wrong"] += 1
+                counts["stranger taken"] += bool(
+                    recognise(face or (), {p: f for p, f in players.items() if p != stem[:2]})
+                )
+                counts["facing the lens"] += bool(face)
+        row(f"switching by face on {name}", dict(counts))
+
+
+if __name__ == "__main__":
+    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, one_eye, switching:
+        measure()

@@ -1,0 +1,42 @@
+"""Training records from real labelled frames, for those who have some."""
+
+from pathlib import Path
+
+import numpy as np
+
+from gazeinput.capture.files import read_still
+from gazeinput.capture.frames import upright
+from gazeinput.config import load_config
+from gazeinput.errors import GazeInputError
+from gazeinput.gaze.labels import read_labels
+from gazeinput.gaze.screen import Setup
+from gazeinput.geometry import Lens, angles
+from gazeinput.vision.head import HeadFitter
+from gazeinput.vision.lock import FaceLock
+from gazeinput.vision.patches import cut, view_of
+from models.dataset import RECORD, STORED
+
+
+def read_person(folder: Path, number: int) -> np.ndarray:
+    """One person: `labels.csv` as for `gazeinput calibrate`, and a `setup.toml` with the screen's size and the lens."""
+    config, lock, fitter = load_config(folder / "setup.toml"), FaceLock(), HeadFitter()
+    setup, fov_deg = Setup.of(config.screen, config.camera), config.camera.horizontal_fov_deg
+    if not setup.size_known or fov_deg is None:
+        raise GazeInputError(f"{folder / 'setup.toml'}: needs width_cm, height_cm and horizontal_fov_deg")
+    records = []
+    for path, target in read_labels(folder / "labels.csv"):
+        image = upright(read_still(path), "bgr", config.camera.mirrored, config.camera.rotation_deg)
+        lock.reset()
+        if not (mesh := lock.fit(image, 0, thorough=True)):
+            continue
+        lens = Lens.of_image(image.shape[1], image.shape[0], fov_deg, across_px=image.shape[1])
+        fit = fitter.fit(mesh.landmarks, lens)
+        target_cm = np.array([*setup.screen.place_cm(target.x, target.y), 0]) if target else np.zeros(3)
+        for side, eye_cm in enumerate(fit.eyes_cm):
+            record, view = np.zeros((), RECORD), view_of(lens, eye_cm, fit.axes, side)
+            record["patch"], record["head_deg"] = cut(image, view.to_image, STORED), view.head_deg
+            record["gaze_deg"] = angles((target_cm - eye_cm) @ view.axes)
+            record["points_cm"] = record["gap_cm"] = record["openness"] = np.nan
+            record["person"] = -2 * number - side - 1  # rendered people count up from 0
+            records.append(record)
+    return np.array(records, RECORD)

@@ -1,0 +1,200 @@
+import subprocess
+import sys
+
+import pygame
+import pytest
+
+from gazeinput import GazeInputError, Sample, commands
+from gazeinput.events import Monitor, Result
+from gazeinput.pygame import Binding, GazeInput, Script
+from gazeinput.pygame.window import Placement, surface_mapping
+from tests.helpers import lines_of, trackers_on, until
+
+pytestmark = pytest.mark.usefixtures("display")
+
+
+def changes(script, bindings=None, **options):
+    """Play the script, and list the events that pygame's queue got."""
+    gaze = GazeInput(bindings, source=script, **options) if bindings else GazeInput(source=script)
+    while not script.finished:
+        gaze.update()
+    return [f"{e.name} {e.kind}" for e in pygame.event.get(gaze.event_type) if e.kind in ("pressed", "released")]
+
+
+def test_either_wink_is_the_scope_and_a_blink_is_nothing():
+    script = (
+        Script().look(0, 0, 0.3).blink().blink().look(0, 0, 0.3).wink("left", 0.3).look(0, 0, 0.3).wink("right", 0.3)
+    )
+    assert changes(script.leave(0.1)) == ["scope pressed", "scope released"] * 2
+
+
+def test_pressed_and_released_last_one_frame():
+    script = Script().wink("left", 0.5, at=(0.25, 0.5)).look(0.25, 0.5, 0.5)
+    gaze, states = GazeInput(source=script), []
+    while not script.finished:
+        gaze.update()
+        states.append((gaze.pressed("scope"), gaze.held("scope"), gaze.released("scope")))
+    assert (states.count((True, True, False)), states.count((False, False, True)), gaze.point) == (1, 1, (320, 360))
+
+
+def test_a_toggle_outlasts_its_wink_but_not_the_gate():
+    script = Script().wink("left", 0.3).look(0, 0, 1)
+    bindings = {"map": Binding(("wink_left",), mode="toggle")}
+    assert changes(script, bindings) == ["map pressed"]
+    assert changes(script.wink("left", 0.3).turn_away(0.1), bindings) == ["map pressed", "map released"]
+
+
+def test_a_tap_is_not_a_hold():
+    bindings = {"zoom": Binding(("wink_left",), hold_s=0.5)}
+    assert changes(Script().wink("left", 0.3).look(0, 0, 1), bindings) == []
+    assert changes(Script().wink("left", 1), bindings) == ["zoom pressed"]
+
+
+def test_a_sequence_is_an_action():
+    script = Script().wink("left", 0.3).look(0, 0, 0.2).wink("right", 0.3)
+    sequences = {"swap": ["wink_left", "wink_right"]}
+    assert changes(script, {"go": Binding(("swap",))}, sequences=sequences) == ["go pressed", "go released"]
+
+
+def test_a_key_works_without_a_face_even_if_tapped_within_a_frame():
+    gaze = GazeInput({"fire": Binding(keys=("space",))}, source=Script().leave(1))
+    gaze.update([pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE)])
+    assert (gaze.pressed("fire"), gaze.released("fire"), gaze.held("fire")) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("toml", "listed"),
+    [
+        ('gestures = ["wink_lfet"]', "wink_left"),
+        ('keys = ["spcae"]', "space"),
+        ('buttons = ["centre"]', "middle"),
+        ("key = 1", "key"),
+    ],
+)
+def test_a_misspelt_name_lists_the_right_ones(tmp_path, toml, listed):
+    (path := tmp_path / "bindings.toml").write_text(f"[scope]\n{toml}")
+    with pytest.raises(GazeInputError, match=listed):
+        GazeInput(path, source=Script())
+
+
+def test_a_misspelt_action_lists_the_right_ones():
+    with pytest.raises(GazeInputError, match=r"'scoep'.*scope"):
+        GazeInput(source=Script()).held("scoep")
+
+
+def test_what_began_and_ended_during_a_stall_does_nothing():
+    class Stalled(Script):
+        def poll(self):
+            results = [Script.poll(self) for _ in range(600)]
+            return Result(results[-1].sample, [gesture for result in results for gesture in result.gestures])
+
+    bindings = {"old": Binding(("wink_left", "blink")), "still": Binding(("wink_right",))}
+    script = Stalled().look(0, 0, 1).blink().look(0, 0, 1).wink("left", 1).look(0, 0, 1).wink("right", 3)
+    assert changes(script, bindings) == ["still pressed"]
+
+
+def test_a_full_event_queue_does_no_harm():
+    with pytest.raises(pygame.error):
+        for _ in range(70000):
+            pygame.event.post(pygame.event.Event(pygame.USEREVENT))
+    gaze = GazeInput(source=Script().wink("left", 1))
+    for _ in range(30):
+        gaze.update()
+    assert gaze.held("scope")
+
+
+FULL_HD = Monitor(0, 0, 1920, 1080)
+
+
+@pytest.mark.parametrize(
+    ("placement", "monitor", "desktops", "middle"),
+    [
+        (Placement((100, 40), (800, 600), (800, 600), False), FULL_HD, [(1920, 1080)], (860, 500)),
+        (
+            Placement((2020, 40), (800, 600), (800, 600), False),
+            Monitor(1920, 0, 1280, 1024),
+            [(1920, 1080), (1280, 1024)],
+            (540, 472),
+        ),
+        (Placement((100, 40), (800, 600), (800, 600), False), Monitor(0, 0, 3840, 2160), [(1920, 1080)], (860, 500)),
+        (Placement((0, 0), (1400, 800), (640, 360), False), FULL_HD, [(1920, 1080)], (450, 250)),
+        (Placement((0, 0), (1920, 1080), (640, 480), True), FULL_HD, [(1920, 1080)], (320, 240)),
+    ],
+    ids=["windowed", "second monitor", "HiDPI", "SCALED and resized", "SCALED full screen"],
+)
+def test_where_the_middle_of_the_screen_is(placement, monitor, desktops, middle):
+    assert surface_mapping(placement, monitor, desktops).to_pixels(0.5, 0.5) == pytest.approx(middle)
+
+
+def test_a_game_that_letterboxes_gets_points_on_its_canvas_and_hints_go_back():
+    gaze = GazeInput(source=(script := Script().look(0.125, 0.5, 1)))
+    gaze.set_viewport(pygame.Rect(160, 0, 960, 720), (320, 240))
+    gaze.update()
+    gaze.hint((160, 120))
+    assert gaze.point == pytest.approx((0, 120))
+    assert script.commands == [commands.Hint(0.5, 0.5)]
+
+
+def test_importing_the_adapter_loads_no_vision():
+    check = (
+        "import sys, gazeinput.pygame, demo_game.game; sys.exit('cv2' in sys.modules or 'onnxruntime' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def updated(gaze, check):
+    return until(lambda: gaze.update() or check())
+
+
+@pytest.fixture
+def winking(monkeypatch, port):
+    """A game on its own real tracker, with the left eye shut."""
+    monkeypatch.setattr("gazeinput.pygame.adapter.stand_in", lambda _: commands.StandIn(left_shut=True))
+    with GazeInput(source="mouse", port=port) as gaze:
+        updated(gaze, lambda: gaze.held("scope"))
+        yield gaze
+    until(lambda: not trackers_on(port))
+
+
+def test_a_dead_tracker_releases_and_is_restarted(winking, port):
+    first_run = winking.status.run
+    trackers_on(port)[0].kill()
+    updated(winking, lambda: winking.released("scope"))
+    updated(winking, lambda: winking.held("scope") and winking.status.run != first_run)
+
+
+def test_nothing_fires_out_of_focus(winking, monkeypatch):
+    monkeypatch.setattr(pygame.key, "get_focused", lambda: False)
+    winking.update()
+    assert (winking.released("scope"), winking.held("scope"), winking.point) == (True, False, None)
+
+
+def test_a_second_game_joins_the_tracker(winking, port):
+    with GazeInput(port=port) as second:
+        updated(second, lambda: second.status.run == winking.status.run)
+        assert len(trackers_on(port)) == 1
+
+
+def test_the_tracker_of_a_killed_game_with_no_main_guard_exits(spawn, port, tmp_path):
+    (game := tmp_path / "game.py").write_text(
+        f"import time\nfrom gazeinput.pygame import GazeInput\ngaze = GazeInput(source='mouse', port={port})\n"
+        "while not gaze.status.run: gaze.update(); time.sleep(0.01)\nprint('joined', flush=True)\ntime.sleep(99)"
+    )
+    printed = lines_of((process := spawn(game, command=[sys.executable])).stdout)
+    until(lambda: "joined" in printed)
+    assert trackers_on(port)
+    process.kill()
+    until(lambda: not trackers_on(port))
+
+
+def test_with_no_camera_the_game_is_told_and_the_mouse_takes_over(port):
+    with GazeInput(source=99, port=port, mouse_fallback=True) as gaze:
+        updated(gaze, lambda: gaze.by_mouse)
+        assert gaze.sample.active
+        assert "Cannot open camera 99" in gaze.trouble
+
+
+def test_a_tracker_that_cannot_start_says_why(port):
+    with GazeInput(source="gone.mp4", port=port) as gaze:
+        assert gaze.sample == Sample(reason="no_tracker")
+        updated(gaze, lambda: gaze.advice == "gone.mp4: no such file")

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gazeinput.events import Point
+from gazeinput.gaze.screen import Screen
+from tests.timeline import MIDDLE, Timeline, miss_deg
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.floats(-20, 20), st.floats(-20, 20), st.floats(30, 90), st.floats(-40, 40))
+def test_the_point_is_right_wherever_the_head_is(x, y, right_cm, up_cm, distance_cm, roll_deg):
+    point = Timeline().play(0, Point(x, y), position=(right_cm, up_cm, distance_cm), pose=(0, 0, roll_deg)).last.point
+    assert (point.x, point.y) == pytest.approx((x, y), abs=1e-3)
+
+
+def test_gaze_is_zero_into_the_lens_and_positive_right_and_up():
+    gaze = Timeline().play(0, None, position=(9, -4, 50)).last.gaze
+    assert (gaze.yaw_deg, gaze.pitch_deg) == pytest.approx((0, 0), abs=0.02)
+    gaze = Timeline().play(0, Point(1, -0.5)).last.gaze
+    assert min(gaze.yaw_deg, gaze.pitch_deg) > 5
+
+
+def test_a_fixation_is_steady_and_a_saccade_arrives_in_two_frames():
+    player, target = Timeline(noise_deg=0.6).play(5), Point(0.8, 0.5)
+    assert np.sqrt(np.mean([miss_deg(s.point, MIDDLE) ** 2 for s in player.samples[30:]])) < 0.3
+    assert player.last.movement == "fixation"
+    assert miss_deg(player.play(2 / 30, target).last.point, target) < 1
+    assert player.last.movement == "saccade"
+
+
+def test_a_small_saccade_is_followed_too():
+    target = Point(0.55, 0.5)
+    assert miss_deg(Timeline(noise_deg=0.4).play(3).play(0.3, target).last.point, target) < 0.5
+
+
+def test_one_wild_frame_and_a_closing_lid_move_nothing():
+    player = Timeline().play(1).play(0, error=(9, 0)).play(0.5)
+    player.play(0, left=0.9, right=0.9, error=(0, -4)).play(0, left=0.5, right=0.5, error=(0, -12)).blink()
+    player.play(0, left=0.6, right=0.6, error=(0, -9)).play(0, error=(0, -4)).play(0.5)
+    assert max(miss_deg(sample.point, MIDDLE) for sample in player.samples) < 0.05
+
+
+def test_the_point_follows_the_open_eye_in_a_wink():
+    target = Point(0.2, 0.8)
+    assert miss_deg(Timeline().play(1).play(0.5, left=0).play(0.2, target, left=0).last.point, target) < 0.1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_twenty_hints_remove_a_drift_though_one_in_five_is_wrong(seed):
+    player, rng = Timeline(noise_deg=0.6, bias=(2.4, -1.8)), np.random.default_rng(seed)
+    for index in range(20):
+        target = Point(*rng.random(2).tolist())
+        player.play(0.4, target).tracker.pointer.hint(Point(*rng.random(2).tolist()) if index % 5 == 0 else target)
+    player.noise_deg = 0
+    assert miss_deg(player.play(2).last.point, MIDDLE) < 0.2 * 3
+
+
+def test_wrong_hints_alone_do_no_harm():
+    player, rng = Timeline().play(1), np.random.default_rng(0)
+    for _ in range(200):
+        player.tracker.pointer.hint(Point(*rng.random(2).tolist()))
+        assert miss_deg(player.play(0).last.point, MIDDLE) < 1
+
+
+def test_recentring_is_immediate():
+    player = Timeline(bias=(9, 5)).play(1)
+    assert player.tracker.pointer.hint(MIDDLE, certain=True)
+    assert miss_deg(player.play(0).last.point, MIDDLE) < 0.01
+
+
+def test_a_screen_turned_clockwise_has_its_lens_on_the_right():
+    screen = Screen(32, 20, 0, 1)
+    assert screen.turned(90) == Screen(20, 32, 11, -16)
+    assert screen.turned(90).turned(270) == screen

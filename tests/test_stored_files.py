@@ -1,0 +1,179 @@
+"""Profiles, label files, config and recordings. The files in stored/ are format 1, and must open in every release."""
+
+import json
+import os
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gazeinput import GazeInputError
+from gazeinput.bus.recording import read_recording
+from gazeinput.config import load_config
+from gazeinput.events import Point, encode
+from gazeinput.gaze.labels import read_labels
+from gazeinput.gaze.profiles import BLANK, ProfileStore, read_profile, write_profile
+from gazeinput.gaze.recognition import recognise
+from tests.helpers import assert_refused, run, until
+
+STORED = Path(__file__).parent / "stored"
+PROFILE = STORED / "profile-1.json"
+
+
+def test_format_1_opens_whole():
+    assert json.loads(encode(read_profile(PROFILE))) == json.loads(PROFILE.read_text())
+    assert json.loads(encode(load_config(STORED / "config-1.toml"))) == tomllib.loads(
+        (STORED / "config-1.toml").read_text()
+    )
+    recording = STORED / "recording-1.jsonl"
+    assert [encode(m).decode() for m in read_recording(recording)] == recording.read_text().splitlines()
+
+
+def test_another_camera_keeps_the_eyes_but_not_the_set_up():
+    profile = read_profile(PROFILE)
+    calibration = profile.calibration("Laptop camera")
+    assert (calibration.left_bias_deg, calibration.lens_shift_cm, profile.knows("Laptop camera")) == (
+        (1.5, -2),
+        (0, 0),
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("", "damaged"), ('{"version": 1, "calib', "damaged"), ("[]", "damaged"), ('{"version": 2, "new": 1}', "newer")],
+)
+def test_an_unreadable_profile_is_named_and_never_overwritten(tmp_path, content, cause):
+    (path := tmp_path / "profile.json").write_text(content)
+    with pytest.raises(GazeInputError, match=cause):
+        write_profile(path, BLANK)
+    assert path.read_text() == content
+
+
+@given(st.text(min_size=1, max_size=12) | st.sampled_from(["..", "../x", "/etc/x", "C:\\x", "CON", "a/../../b", "%2F"]))
+def test_a_name_stays_text(tmp_path_factory, name):
+    store = ProfileStore(tmp_path_factory.mktemp("profiles"))
+    if name.strip() and name.isprintable():
+        store.save(name, BLANK)
+        assert [path.parent for path in store.folder.rglob("*")] == [store.folder]
+        assert store.names() == [name]
+    else:
+        with pytest.raises(GazeInputError, match="cannot name"):
+            store.save(name, BLANK)
+
+
+def test_list_rename_and_delete():
+    for name in "Ada", "Bo":
+        ProfileStore().save(name, BLANK)
+    assert_refused(run("profiles", "rename", "Ada", "Bo"), "already")
+    assert_refused(run("profiles", "delete", "Cy"), "Ada, Bo")
+    run("profiles", "rename", "Ada", "Cy")
+    run("profiles", "delete", "Bo")
+    assert run("profiles").stdout == "Cy\n"
+
+
+def test_a_full_disk_is_named_and_the_old_profile_stays(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = Path(shutil.copy(PROFILE, tmp_path))
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(GazeInputError, match="No space left"):
+        write_profile(path, BLANK)
+    assert read_profile(path) == read_profile(PROFILE)
+
+
+def test_a_kill_while_saving_loses_nothing(spawn):
+    store, profile = ProfileStore(), read_profile(PROFILE)
+    saver = (
+        "from gazeinput.gaze.profiles import *\nstore = ProfileStore()\nwhile True: store.save('a', store.load('a'))"
+    )
+    store.save("a", profile)
+    for _ in range(4):
+        saved_ns, process = store.path("a").stat().st_mtime_ns, spawn("-c", saver, command=[sys.executable])
+        until(lambda then=saved_ns: store.path("a").stat().st_mtime_ns != then)
+        process.kill()
+        process.wait()
+        assert (store.names(), store.load("a")) == (["a"], profile)
+
+
+def test_a_face_is_chosen_only_when_it_is_clear():
+    assert recognise((1, 0), {"a": (1, 0), "b": (0, 1), "never enrolled": ()}) == "a"
+    assert recognise((1, 0), {"a": (1, 0), "twin": (0.999, 0.04)}) is None
+    assert recognise((1, 0), {"b": (0.3, 0.95)}) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "file,x,y\nsub/é 1.png,0.25,0.5\nb.png,,\n",
+        "\ufefffile;x;y\r\nsub\\é 1.png;0,25;0,5\r\nb.png;;\r\n;;\r\n",
+        'My session,,\n\nY, File ,X,note\n"0,5","sub/é 1.png",25%,hi\n,b.png,,\n',
+        "file\tx\ty\nsub/é 1.png\t2.5E-01\t.5\nb.png",
+    ],
+)
+def test_label_files_as_spreadsheets_save_them(tmp_path, text):
+    (path := tmp_path / "labels.csv").write_bytes(text.encode())
+    assert read_labels(path) == [(tmp_path / "sub/é 1.png", Point(0.25, 0.5)), (tmp_path / "b.png", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a.png,0.5,0.5", "no header"),
+        ("file,x,y\na.png,640,480", "line 2: '640'"),
+        ("file,x,y\na.png,0.5,", "line 2: ''"),
+        ("file,x,y\na.png,nan,0", "line 2: 'nan'"),
+        ("file,x,y\na.png,0,5,0,5", "decimal comma"),
+        ("file,x,y\n", "0 rows"),
+    ],
+)
+def test_bad_labels_name_the_line_and_value(tmp_path, text, cause):
+    (path := tmp_path / "labels.csv").write_text(text)
+    with pytest.raises(GazeInputError, match=cause):
+        read_labels(path)
+
+
+def test_config_saved_by_notepad(home):
+    (home / "config.toml").write_bytes(b"\xef\xbb\xbf[bus]\r\nport = 5000\r\n")
+    assert load_config().bus.port == 5000
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"[screen]\nwidht_cm = 3", "widht_cm"),
+        (b"[sceen]", "sceen"),
+        (b"[screen]\nwidth_cm = 30", "height_cm"),
+        (b"[gate]\nyaw_deg = [nan, 3]", "yaw_deg"),
+        (b"[gestures]\nsequences = { 'a/b' = ['blink', 'blink'] }", "sequences"),
+        (b"port: 3", "not valid TOML"),
+        ("[bus]".encode("utf-16"), "UTF-8"),
+        pytest.param(b"#" * 2_000_000, "limit", id="huge"),
+    ],
+)
+def test_bad_config_names_the_cause(home, content, cause):
+    (home / "config.toml").write_bytes(content)
+    with pytest.raises(GazeInputError, match=cause):
+        load_config()
+
+
+def test_a_recording_cut_off_anywhere_opens_up_to_its_last_whole_line(tmp_path):
+    whole, path = (STORED / "recording-1.jsonl").read_bytes(), tmp_path / "cut.jsonl"
+    for end in range(whole.index(b"\n") + 1, len(whole), 37):
+        path.write_bytes(whole[:end])
+        assert len(list(read_recording(path))) == whole[: end + 1].count(b"\n")
+
+
+def test_damage_inside_a_recording_and_a_newer_format_are_named(tmp_path):
+    first, *rest = (STORED / "recording-1.jsonl").read_bytes().splitlines(keepends=True)
+    newer = msgspec.json.encode(json.loads(first) | {"v": 2})
+    for content, cause in (first + b"{oops\n" + rest[0], "line 2"), (newer, "newer"), (b"", "empty"):
+        (path := tmp_path / "bad.jsonl").write_bytes(content)
+        with pytest.raises(GazeInputError, match=cause):
+            list(read_recording(path))

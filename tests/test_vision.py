@@ -1,0 +1,106 @@
+import cv2
+import numpy as np
+import pytest
+
+from gazeinput import GazeInputError
+from gazeinput.config import CameraConfig, Config, TrackerConfig
+from gazeinput.tracker import Tracker
+
+
+def play(frames, tracker=None, start_s=0.0):
+    tracker = tracker or Tracker()
+    return [tracker.process(frame, start_s + index / 30).sample for index, frame in enumerate(frames)]
+
+
+def moved(image, right_px=0, scale=1.0, clockwise_deg=0):
+    matrix = cv2.getRotationMatrix2D((310, 220), -clockwise_deg, scale)
+    matrix[0, 2] += right_px
+    return cv2.warpAffine(image, matrix, (640, 480))
+
+
+def nv12(image):
+    planes = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
+    return np.vstack([planes[:480], planes[480:].reshape(2, -1).T.reshape(240, 640)])
+
+
+@pytest.mark.parametrize(
+    ("pixels", "convert"),
+    [
+        ("grey", lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)),
+        ("rgb", lambda image: image[..., ::-1]),
+        ("i420", lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)),
+        ("nv12", nv12),
+        ("yuyv", lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2YUV_YUYV)),
+    ],
+)
+def test_every_pixel_format_gives_the_same_gaze(face, pixels, convert):
+    expected, sample = Tracker().process_still(face), Tracker().process_still(convert(face), pixels)
+    assert sample.active
+    assert (sample.gaze.yaw_deg, sample.gaze.pitch_deg) == pytest.approx(
+        (expected.gaze.yaw_deg, expected.gaze.pitch_deg), abs=2
+    )
+
+
+@pytest.mark.parametrize(
+    ("image", "pixels", "cause"),
+    [
+        (np.zeros((480, 640, 3)), "bgr", "uint8"),
+        (np.zeros((480, 640, 4), "u1"), "bgr", "x 3"),
+        (np.zeros((481, 641), "u1"), "i420", "possible shape"),
+        (np.zeros((4, 4), "u1"), "grey", "limits"),
+        (np.broadcast_to(np.uint8(0), (9000, 9000)), "grey", "limits"),
+        (np.zeros((480, 640), "u1"), "gray", "use one of"),
+    ],
+)
+def test_a_malformed_frame_is_named(image, pixels, cause):
+    with pytest.raises(GazeInputError, match=cause):
+        Tracker().process(image, 0, pixels)
+
+
+def test_the_signs_of_the_contract(face):
+    still = Tracker().process_still
+    plain = still(face)
+    assert still(moved(face, right_px=-80)).head.x_cm > plain.head.x_cm + 5  # the image's left is the player's right
+    assert still(moved(face, clockwise_deg=-20)).head.roll_deg == pytest.approx(plain.head.roll_deg + 20, abs=3)
+    assert still(moved(face, scale=0.5)).head.z_cm == pytest.approx(2 * plain.head.z_cm, rel=0.06)
+    assert plain.eyes.right.x_cm - plain.eyes.left.x_cm == pytest.approx(6.3, abs=0.7)
+
+
+def test_a_mirrored_and_turned_camera_is_undone(face):
+    tracker = Tracker(Config(camera=CameraConfig(mirrored=True, rotation_deg=90)))
+    assert tracker.process_still(np.rot90(face[:, ::-1])) == Tracker().process_still(face)
+
+
+@pytest.mark.parametrize("preset", ["low", "default", "quality"])
+def test_a_moving_face_is_followed(face, preset):
+    frames = [moved(face, right_px=round(60 * np.sin(i / 9))) for i in range(45)]
+    for sample, frame in list(
+        zip(play(frames, Tracker(Config(tracker=TrackerConfig(preset=preset)))), frames, strict=True)
+    )[::4]:
+        assert sample.head.x_cm == pytest.approx(Tracker().process_still(frame).head.x_cm, abs=0.5)
+
+
+def test_a_covered_eye_is_hidden_and_no_wink(face):
+    covered = face.copy()
+    cv2.circle(covered, (357, 208), 36, (120, 150, 205), -1)
+    last = play([face] * 10 + [covered] * 20)[-1]
+    assert (last.active, last.eyes.left.openness, last.counts["wink_left"]) == (True, None, 0)
+
+
+def test_someone_behind_cannot_take_over(face):
+    behind = moved(face, right_px=220, scale=0.5)
+    both = np.hstack([moved(face, right_px=-120)[:, :400], behind[:, 400:]])
+    assert Tracker().process_still(behind).head
+    samples = play([both] * 10 + [behind] * 120 + [both] * 15)
+    assert all(sample.head.x_cm > 0 for sample in samples if sample.head)
+    assert (samples[100].head, samples[-1].active) == (None, True)
+
+
+def test_a_clock_that_jumps_and_a_new_resolution_lose_no_frame(face):
+    tracker = Tracker()
+    for start_s, image in (1e9, face), (5.0, face), (9000.0, face), (9000.2, cv2.resize(face, (1280, 960))):
+        assert all(sample.active for sample in play([image] * 5, tracker, start_s))
+
+
+def test_darkness_turns_gaze_off(face):
+    assert Tracker().process_still((face * 0.05).astype("u1")).reason in ("too_dark", "no_face")
