@@ -79,7 +79,7 @@ def one_eye() -> None:
         for name, found in fixations.items():
             for path, target in read_labels(folder / f"{name}.csv"):
                 tracker.process_still(read_still(path))
-                found += [Fixation(target, tracker.trusted_eyes)] * all(tracker.trusted_eyes)
+                found.extend([Fixation(target, tracker.trusted_eyes)] * all(tracker.trusted_eyes))
         calibration, screen = solve(fixations["calibration"], tracker.setup).calibration, tracker.setup.screen
         misses = []
         for fixation in fixations["test"]:

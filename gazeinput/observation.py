@@ -1,6 +1,5 @@
 """What vision makes of one frame. No pixels go further than this."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gazeinput.events import Head
@@ -21,8 +20,7 @@ class Look(NamedTuple):
     z_cm: float
 
 
-@dataclass(frozen=True, slots=True)
-class EyeReading:
+class EyeReading(NamedTuple):
     look: Look
     spread_deg: float  # the error that the network expects of itself
     openness: float  # against a relaxed eye that looks the same way, so looking down does not lower it
@@ -38,15 +36,13 @@ class EyeReading:
 TrustedEyes = tuple[EyeReading | None, EyeReading | None]
 
 
-@dataclass(frozen=True, slots=True)
-class FaceLevels:
+class FaceLevels(NamedTuple):
     mouth_gap_cm: float
     mouth_width_cm: float
     brow_height_cm: float
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(NamedTuple):
     head: Head
     eyes: tuple[EyeReading, EyeReading]  # left, right
     levels: FaceLevels

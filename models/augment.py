@@ -17,12 +17,19 @@ _DOWNWARD = np.tanh(np.linspace(-2.5, 1.5, STORED.height_px, dtype="f4"))[:, Non
 _LEVELS = np.linspace(0, 1, 256, dtype="f4")
 
 
-def augment(record: np.void, rng: np.random.Generator, hide: bool = True) -> dict[str, np.ndarray]:
-    """One example. Angles and points follow the patch through the landmark error."""
-    u, n = rng.random(20).tolist(), rng.standard_normal(10).tolist()
-    hidden = hide and u[0] < HIDDEN_SHARE
-    image = _cover(record["patch"], rng, over_eye=hidden) if hidden or (hide and u[0] > 0.93) else record["patch"]
-    shading = 0.17 * u[1] ** 2 * _tile(_CLOUDS, image.shape, u[2], u[3]) + u[18] ** 3 * (0.3 + 0.3 * n[8]) * _DOWNWARD
+def augment(record: np.void, rng: np.random.Generator, crops: int, hide: bool) -> list[dict[str, np.ndarray]]:
+    """Examples from one camera frame, each cut with a landmark error of its own. `hide` allows covering the eye."""
+    hidden = hide and rng.random() < HIDDEN_SHARE
+    covered = hidden or (hide and rng.random() < HIDDEN_SHARE)
+    image = _filmed(_cover(record["patch"], rng, over_eye=hidden) if covered else record["patch"], rng)
+    head_deg = record["head_deg"] * rng.normal(1, 0.1) + rng.normal(0, (1.5, 2)) + _head_error_deg(record)
+    return [_cropped(image, record, head_deg, rng) | {"visible": np.array(not hidden)} for _ in range(crops)]
+
+
+def _filmed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Uneven light, blur, a lower resolution, sharpening, another tone curve, noise and compression."""
+    u, n = rng.random(19).tolist(), rng.standard_normal(2).tolist()
+    shading = 0.17 * u[1] ** 2 * _tile(_CLOUDS, image.shape, u[2], u[3]) + u[18] ** 3 * (0.3 + 0.3 * n[1]) * _DOWNWARD
     image = cv2.multiply(image, 1 + shading, dtype=cv2.CV_8U)
     if u[4] < 0.25:
         image = cv2.GaussianBlur(image, (0, 0), 0.4 + 1.3 * u[5], sigmaY=0.4 + 1.3 * u[6])
@@ -38,25 +45,30 @@ def augment(record: np.void, rng: np.random.Generator, hide: bool = True) -> dic
     image = cv2.convertScaleAbs(np.maximum(noisy, 0))
     if u[15] < 0.45:
         image = cv2.imdecode(cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, int(35 + 60 * u[16])))[1], 0)
+    return image
 
-    slip = 2.0 if u[17] < 0.12 else 1.0  # the mesh sometimes lags or errs badly
-    angle, scale = 0.05 * n[1], math.exp(0.06 * n[2] - 0.03)
+
+def _cropped(
+    image: np.ndarray, record: np.void, head_deg: np.ndarray, rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    """Angles and points follow the patch through the landmark error."""
+    slip = 2.0 if rng.random() < 0.12 else 1.0  # the mesh sometimes lags or errs badly
+    angle, scale = rng.normal(0, 0.05), math.exp(rng.normal(-0.03, 0.06))
     turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-    shift = np.array([0.13 * slip * n[3], 0.13 * slip * n[4]])
+    shift = rng.normal(0, 0.13 * slip, 2)
     error = np.c_[scale * turn, shift]  # from the patch's cm to the stored cm
-    per_cm = np.array(size)[:, None] * STORED.px_per_cm / [[STORED.width_px], [STORED.height_px]]
+    per_cm = np.array(image.shape[::-1])[:, None] * STORED.px_per_cm / [[STORED.width_px], [STORED.height_px]]
     patch = cut(image, _centred(per_cm * error, image), EYE_PATCH)
     parts = cut(record["parts"], _centred(PARTS.px_per_cm * error, record["parts"]), EYE_PATCH)
     masks = np.dstack([parts > 128, parts > 213]).astype("f4")
     return {
         "patch": patch,
-        "head_deg": record["head_deg"] * (1 + 0.1 * n[5]) @ turn + (1.5 * n[6], 2 * n[7]) + _head_error_deg(record),
+        "head_deg": head_deg @ turn,
         "gaze_deg": record["gaze_deg"] @ turn,
         "points_cm": (record["points_cm"] - shift) @ turn / scale,
         "masks": cv2.resize(masks, (MAP.width_px, MAP.height_px), interpolation=cv2.INTER_AREA),
         "gap_cm": record["gap_cm"] / scale,
         "openness": record["openness"],
-        "visible": np.float32(not hidden),
     }
 
 

@@ -51,7 +51,7 @@ def main() -> None:
     fits = [
         (fitter.fit(landmarks, LENS), pose_deg[1]) for landmarks, pose_deg, _ in meshed_renders(renderer, (40, 45, 5))
     ]
-    slope, offset = np.polyfit([pitch for _, pitch in fits], [fit.pose(fit.eyes_cm).pitch_deg for fit, _ in fits], 1)
+    slope, offset = np.polyfit([pitch for _, pitch in fits], [fit.pose().pitch_deg for fit, _ in fits], 1)
     np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1 / slope, -offset / slope))
     print(f"{MEAN_FACE.name}: from {len(shapes)} faces; the mesh reads pitch as {slope:.2f} * true + {offset:.1f}")
 

@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument("head", type=Path, help="the ICT-FaceKit head, as .npz")
     parser.add_argument("work", type=Path, help="a folder for renders and checkpoints")
     parser.add_argument("--people", type=int, default=4000)
-    parser.add_argument("--steps", type=int, default=50000)
+    parser.add_argument("--steps", type=int, default=60000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--real", type=Path, action="append", default=[], metavar="FOLDER", help="one real person")
     parser.add_argument("--out", type=Path, default=EYE_NETWORK)

@@ -15,7 +15,7 @@ from gazeinput.vision.patches import EYE_PATCH
 from models.augment import augment
 from models.network import EyeNetwork
 
-BATCH = 128
+BATCH = 64  # eyes, each cut twice
 PEAK_RATE, BIAS_RATE_DEG = 3e-3, 0.08
 ZERO_MEAN_WEIGHT = 0.1
 BIAS_PRIOR_WEIGHT = 0.002  # holds a person with few frames near zero
@@ -32,10 +32,10 @@ class Recipe:
     face: bool = False
 
 
-def batch_of(records: list[np.void], rng: np.random.Generator, hide: bool = True) -> dict[str, Tensor]:
-    examples = [augment(record, rng, hide) for record in records]
+def batch_of(records: list[np.void], rng: np.random.Generator, crops: int = 1, hide: bool = False) -> dict[str, Tensor]:
+    examples = [example for record in records for example in augment(record, rng, crops, hide)]
     arrays = {name: np.array([example[name] for example in examples], "f4") for name in examples[0]}
-    arrays["face"] = np.array([record["face"] for record in records])
+    arrays["face"] = np.array([record["face"] for record in records]).repeat(crops, axis=0)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
@@ -44,7 +44,11 @@ def losses(readings: Tensor, masks: Tensor, batch: dict[str, Tensor], bias_deg: 
     seen = batch["visible"]
     rendered = seen * batch["gap_cm"].isfinite()  # real frames are labelled with gaze alone
     looking = seen * (batch["openness"].nan_to_num(1) > GAZE_FROM_OPENNESS)
-    error = (batch["gaze_deg"] - gaze - bias_deg).abs()
+    miss = batch["gaze_deg"] - gaze - bias_deg
+    error = miss.abs()
+    # Two crops of one frame should agree, or the point shakes with every slip of the landmarks.
+    corner_miss = rendered[:, None] * (points[:, :4] - batch["points_cm"][:, :2].flatten(1).nan_to_num())
+    outputs = torch.cat([looking[:, None] * miss * 0.15, seen[:, None] * torch.cat([openness, gap, corner_miss], 1)], 1)
     point_error = (points.view(-1, 5, 2) - batch["points_cm"].nan_to_num()).abs().sum(2)
     point_error = point_error * torch.stack([seen, seen, looking, seen, seen], 1)
     mask_error = nn.functional.binary_cross_entropy_with_logits(masks, batch["masks"].movedim(3, 1), reduction="none")
@@ -53,6 +57,7 @@ def losses(readings: Tensor, masks: Tensor, batch: dict[str, Tensor], bias_deg: 
     ).abs()
     return {
         "gaze": 0.2 * (looking * error.sum(1)).mean(),
+        "agreement": (outputs[::2] - outputs[1::2]).abs().sum(1).mean(),
         # The likelihood of a Laplace distribution: the spread learns to be the error to expect.
         "spread": 0.15 * (error.detach() / spread + spread.log()).sum(1).mean(),
         "lids": 3 * (rendered * lid_error).mean(),
@@ -86,10 +91,13 @@ def train(records: np.ndarray, recipe: Recipe, checkpoint: Path) -> EyeNetwork:
             optimiser.param_groups[0]["lr"] = peak * rate
         rng = np.random.default_rng([recipe.seed, step])  # a resumed run sees the same batches
         chosen = rng.integers(len(records), size=BATCH)
-        batch = {name: value.to(device) for name, value in batch_of([records[i] for i in chosen], rng).items()}
+        batch = {
+            name: value.to(device)
+            for name, value in batch_of([records[i] for i in chosen], rng, crops=2, hide=True).items()
+        }
         with torch.autocast(device.type, torch.bfloat16):
             readings, masks = network(batch["patch"], batch["head_deg"], batch["face"])
-        bias = biases(torch.from_numpy(person_of[chosen]).to(device)) * recipe.decomposed
+        bias = biases(torch.from_numpy(person_of[chosen].repeat(2)).to(device)) * recipe.decomposed
         terms = losses(readings, masks, batch, bias)
         # The mean over all people sets the size; the batch's people carry the gradient.
         drift = biases.weight.detach().mean(0)

@@ -31,11 +31,11 @@ def test_the_gate_names_its_reason_and_ends_a_wink(state, reason):
 def test_a_head_at_the_limit_does_not_flicker():
     player = Timeline().play(0.5)
     for _ in range(10):
-        player.play(0.3, pose=(35.5, 0, 0)).play(0.3, pose=(34.5, 0, 0))
+        player.play(0.3, pose=(33.5, 0, 0)).play(0.3, pose=(32.5, 0, 0))
     active = [sample.active for sample in player.samples]
     assert active == sorted(active, reverse=True)
     assert not active[-1]
-    assert player.play(0.3, pose=(30, 0, 0)).last.active
+    assert player.play(0.3, pose=(28, 0, 0)).last.active
 
 
 def test_a_game_sets_the_positions_that_count():

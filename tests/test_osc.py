@@ -107,9 +107,10 @@ def godot(spawn, port, tmp_path):
     script = "script = ExtResource( 2 )"
     scene.write_text(scene.read_text().replace(script, f"{script}\nport = {port + 2}\ncontrol_port = {port + 1}"))
     with (project / "example.gd").open("a") as file:  # stands in for the key press
-        file.write("\nfunc _physics_process(_delta):\n\tif gaze.active and not gaze.calibrated and not dot.y > 1:\n")
+        file.write("\nfunc _physics_process(_delta):\n\tif gaze.active and not gaze.calibrated:\n")
         file.write(
-            "\t\tif $Label.text.begins_with('Run'):\n\t\t\t$Label.text = ''\n\t\t\tgaze.calibrate()\n\t\t\tprint('asked')\n"
+            "\t\tif $Label.text.begins_with('Run'):\n"
+            "\t\t\t$Label.text = ''\n\t\t\tgaze.calibrate()\n\t\t\tprint('asked')\n"
         )
     return lines_of(spawn("-oL", "godot3-server", "--path", project, command=["stdbuf"]).stdout)
 

@@ -14,6 +14,7 @@ from gazeinput.geometry import angles, frame_along
 from gazeinput.observation import TrustedEyes
 
 DISPARITY_MEMORY_S = 0.7
+SQUINT_FRAMES, SQUINT_DEG = 4, 4.0  # as a wink begins, a step this small is the open eye narrowing, not looking
 # The screen's plane is measured in degrees as seen from this far, wherever the head is, so leaning moves nothing.
 CM_PER_DEG = math.radians(50.0)
 
@@ -28,7 +29,7 @@ class Pointer:
         """Forget the point, but not the drift."""
         self.filter.reset()
         self._offsets: list[complex] | None = None  # from each eye to their joint point
-        self._time_s = 0.0
+        self._time_s, self._alone_frames = 0.0, 0
 
     def update(self, time_s: float, eyes: TrustedEyes) -> Point | None:
         """Eyes that cannot be trusted now are None. With neither, the point stays where it was."""
@@ -44,9 +45,15 @@ class Pointer:
             self._offsets = [
                 old + share * (joint - seen[side] - old) for side, old in enumerate(self._offsets or (0j, 0j))
             ]
+            self._alone_frames = 0
             self.filter.update(time_s, joint)
         elif seen:  # one eye goes on from where both were, so a wink does not shift the point
             ((side, position),) = seen.items()
+            if self._offsets and self.filter.position is not None:
+                self._alone_frames += 1
+                step = self.filter.position - position - self._offsets[side]
+                if self._alone_frames <= SQUINT_FRAMES and abs(step) < SQUINT_DEG:
+                    self._offsets[side] += step / self._alone_frames
             self.filter.update(time_s, position + (self._offsets[side] if self._offsets else 0))
         else:
             self.filter.hold()

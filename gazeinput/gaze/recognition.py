@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-MIN_LIKENESS = 0.6  # cosine; strangers stay under it
-MIN_LEAD = 0.08  # over the next best player
+MIN_LIKENESS = 0.8  # cosine; strangers rarely reach it
+MIN_LEAD = 0.1  # over the next best player
 FRONTAL_DEG = 20.0  # signatures of faces turned further say little
 
 

@@ -8,6 +8,7 @@ BEFORE_S = 0.17  # a lid that closes more slowly than this is following the gaze
 BEGINS, DEPTH = 0.78, 0.66  # shares of the gap just before: many natural blinks do not close fully
 EACH_EYE_DEPTH = 0.8  # both eyes take part, unlike in a wink
 LEAST_GAP_BEFORE = 0.45  # of the usual gap: narrower eyes flicker
+WIDEST_GAP = 1.1  # of the usual gap: eyes that come back from a stare have not blinked
 RETURNS, LEAST_RISE = 0.4, 0.18  # of the way back up; of the usual gap
 
 
@@ -20,7 +21,7 @@ class Blinks:
 
     def update(self, time_s: float, lids: list[Lid], longest_s: float) -> bool:
         """`lids` are those in view. True on the frame where a blink is over."""
-        gaps, blinked = [lid.gap for lid in lids], False
+        gaps, blinked = [min(lid.gap, WIDEST_GAP) for lid in lids], False
         while self._recent and (time_s - self._recent[0][0] > BEFORE_S or len(self._recent[0][1]) != len(gaps)):
             self._recent.popleft()
         if self._began_s is None:

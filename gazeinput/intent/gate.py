@@ -14,6 +14,8 @@ EYE_DISTANCE_PX = (22.0, 16.0)  # the iris is then 4 px wide
 SHARPNESS = (0.25, 0.25)
 MISFIT_CM = (0.55, 0.2)  # twice what faces in plain view give
 SURE_SPREAD_DEG = 2.0  # the network's own doubt lowers reliability beyond this, but never shuts the gate
+# The mesh reads a head that is bent far down as only a little bent. Unreadable eyes, for longer than a blink, tell it.
+BOWED_DEG, UNREADABLE_DEG, BOWED_S = -15.0, 6.0, 0.5
 HYSTERESIS = 0.08  # about 2° of head angle
 CLOSE_AFTER_S, OPEN_AFTER_S = 0.06, 0.15
 
@@ -50,6 +52,7 @@ class Gate:
     def __init__(self, limits: GateConfig) -> None:
         self.limits = limits
         self._reason: str | None = None
+        self._upright_s = -math.inf
         self._agreed_s: float | None = None  # when a frame last agreed with the gate's state
 
     def update(self, time_s: float, seen: Observation | None) -> Verdict:
@@ -57,12 +60,16 @@ class Gate:
             self._reason, self._agreed_s = "no_face", time_s
             return Verdict(0.0, self._reason)
         scores, first = factors(seen, self.limits), self._agreed_s is None
+        spread_deg = min(eye.spread_deg if eye.visible else math.inf for eye in seen.eyes)
+        if seen.head.pitch_deg > BOWED_DEG or spread_deg < UNREADABLE_DEG:
+            self._upright_s = time_s
+        elif time_s - self._upright_s > BOWED_S:
+            scores["head_turned"] = 0.0
         needed = LIMIT + (HYSTERESIS if self._reason not in (None, "no_face") else 0)
         reason = next((name for name, score in scores.items() if score < needed), None)
         waited_s = math.inf if self._agreed_s is None else time_s - self._agreed_s
         if first or bool(reason) == bool(self._reason) or waited_s > (CLOSE_AFTER_S if reason else OPEN_AFTER_S):
             self._reason, self._agreed_s = reason, time_s
-        spread_deg = min(eye.spread_deg if eye.visible else math.inf for eye in seen.eyes)
         return Verdict(round(min(scores.values()) * min(SURE_SPREAD_DEG / spread_deg, 1), 3), self._reason)
 
 

@@ -7,6 +7,7 @@
 
 import math
 from collections import deque
+from itertools import pairwise
 from typing import Literal
 
 from gazeinput.config import GestureConfig
@@ -113,7 +114,7 @@ class Gestures:
         """Fire the longest sequence that ends now. Blinks that are no step of it do not break it."""
         for name, steps in sorted(self.config.sequences.items(), key=lambda item: -len(item[1])):
             last = [event for event in self._history if event[1] in steps or event[1] in HELD_GESTURES][-len(steps) :]
-            in_time = all(b[0] - a[0] <= self.config.sequence_gap_s for a, b in zip(last, last[1:], strict=False))
+            in_time = all(b[0] - a[0] <= self.config.sequence_gap_s for a, b in pairwise(last))
             if latest == steps[-1] and in_time and tuple(gesture for _, gesture in last) == steps:
                 self._history.clear()
                 self._publish(name, "fire")

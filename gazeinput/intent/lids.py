@@ -29,7 +29,7 @@ class Lids:
     def __init__(self) -> None:
         self._usual = [FIRST_USUAL, FIRST_USUAL]
         self._recent: deque[tuple[float, LidPair]] = deque()
-        self._doubted_s = [-math.inf, -math.inf]
+        self._moved_s = -math.inf
 
     def update(self, time_s: float, eyes: tuple[EyeReading, EyeReading]) -> tuple[LidPair, TrustedEyes]:
         left, right = (
@@ -48,14 +48,19 @@ class Lids:
         self._recent.append((time_s, (left, right)))
         while len(self._recent) > 2 and time_s - self._recent[0][0] > MOVING_S:
             self._recent.popleft()
-        return (left, right), (eyes[0] if self._trust(time_s, 0) else None, eyes[1] if self._trust(time_s, 1) else None)
+        if self._is_moving(0) or self._is_moving(1):
+            self._moved_s = time_s
+        steady = time_s - self._moved_s > SETTLE_S
+        trusted = [
+            eye if steady and lid and lid.openness >= SHUT else None
+            for eye, lid in zip(eyes, (left, right), strict=True)
+        ]
+        return (left, right), (trusted[0], trusted[1])
 
-    def _trust(self, time_s: float, side: int) -> bool:
-        seen = [lid.openness if (lid := pair[side]) else 0.0 for _, pair in self._recent]
-        now, before = seen[-1], seen[-min(len(seen), 2)]
-        if now < SHUT or max(seen) - now > MOVING_LID or now - before > MOVING_LID:
-            self._doubted_s[side] = time_s
-        return time_s - self._doubted_s[side] > SETTLE_S
+    def _is_moving(self, side: int) -> bool:
+        """One moving lid spoils both eyes' gaze, since the other lid goes along a little."""
+        seen = [lid.openness for _, pair in self._recent if (lid := pair[side])]
+        return len(seen) > 1 and max(seen) > SHUT and max(max(seen) - seen[-1], seen[-1] - seen[-2]) > MOVING_LID
 
 
 def _follow(usual: float, now: float, step_s: float) -> float:

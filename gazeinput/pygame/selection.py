@@ -43,7 +43,7 @@ class Picker:
 
 
 class Dwell:
-    """Choose a target by looking at it for `seconds`. Blinks do not break it; the player must look away to repeat it."""
+    """Choose a target by looking at it for `seconds`. Blinks do not break it; to repeat it, look away first."""
 
     def __init__(self, gaze: GazeInput, seconds: float = 1.0, error_px: float | None = None) -> None:
         self.seconds = seconds

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gazeinput.geometry import Array
 from gazeinput.observation import EyeReading, Look
 from gazeinput.vision.patches import EYE_PATCH, MIRROR, EyeView, cut
 from gazeinput.vision.runtime import WEIGHTS, load
@@ -14,14 +13,14 @@ EYE_NETWORK = WEIGHTS / "eyes.onnx"
 # The network's readings for an eye. The points are x, y in cm from the patch's centre: inner corner,
 # outer corner, pupil, middle of the upper lid, middle of the lower lid.
 GAZE, SPREAD, OPENNESS, GAP, VISIBILITY, POINTS = slice(0, 2), slice(2, 4), 4, 5, 6, slice(7, 17)
-# Extra crops for the quality preset, in cm: a half-pixel each way, so that their errors partly cancel.
+# Extra crops for the quality preset, in cm: so that their errors partly cancel.
 SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)])
 
 
 @dataclass(frozen=True, slots=True)
 class EyePair:
     readings: tuple[EyeReading, EyeReading]
-    centres_px: Array  # 2 x 2: between each eye's corners, in the image
+    centres_px: tuple[complex, complex]  # between each eye's corners, as x + y j in the image
     patches: np.ndarray
 
     def light(self) -> tuple[float, float]:
@@ -53,5 +52,5 @@ class EyeReader:
             look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm.tolist())
             readings.append(EyeReading(look, sum(row[SPREAD]) / 2, row[OPENNESS], row[GAP], row[VISIBILITY]))
             inner_x, inner_y, outer_x, outer_y = row[POINTS][:4]
-            centres.append(view.to_image @ ((inner_x + outer_x) / 2, (inner_y + outer_y) / 2, 1))
-        return EyePair((readings[0], readings[1]), np.array(centres), patches)
+            centres.append(complex(*view.to_image @ ((inner_x + outer_x) / 2, (inner_y + outer_y) / 2, 1)))
+        return EyePair((readings[0], readings[1]), (centres[0], centres[1]), patches)

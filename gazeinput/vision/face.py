@@ -34,7 +34,7 @@ class Region:
         across_x, across_y, _ = (landmarks[EYE_CORNERS[0][1]] - landmarks[EYE_CORNERS[1][1]]).tolist()
         angle = math.atan2(across_y, across_x)
         upright = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-        points = upright @ landmarks[:, :2].T
+        points = upright @ landmarks.T[:2]
         low, high = points.min(axis=1), points.max(axis=1)
         x, y = ((low + high) / 2 @ upright).tolist()
         return cls(x, y, MARGIN * float((high - low).max()), angle)

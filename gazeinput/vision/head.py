@@ -24,9 +24,8 @@ class HeadFit:
     shape_cm: Array  # 468 x 3: the landmarks in the head's frame, at the mean face's size
     misfit_cm: float  # RMS distance from the mean face
 
-    def pose(self, eyes_cm: Array) -> Head:
-        """This head, with its eyes at `eyes_cm`."""
-        between = (eyes_cm[0] + eyes_cm[1]) / 2
+    def pose(self) -> Head:
+        between = (self.eyes_cm[0] + self.eyes_cm[1]) / 2
         values = (*pose_angles(frame_along(between).T @ self.axes), *between.tolist())
         return Head(*(round(value, 2) for value in values))
 

@@ -1,18 +1,18 @@
 """A frame in, an observation out. The eye network reads every frame; the mesh runs when it must."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import structs
 
 from gazeinput.config import Preset
-from gazeinput.geometry import Array, Lens
-from gazeinput.observation import FaceLevels, Observation
-from gazeinput.vision.eyes import EyePair, EyeReader
+from gazeinput.geometry import Lens
+from gazeinput.observation import Observation
+from gazeinput.vision.eyes import EyeReader
 from gazeinput.vision.face import Mesh
-from gazeinput.vision.head import HeadFit, HeadFitter
+from gazeinput.vision.head import HeadFitter
 from gazeinput.vision.lock import FaceLock
-from gazeinput.vision.patches import view_of
+from gazeinput.vision.patches import EyeView, view_of
 from gazeinput.vision.signature import signature
 
 # Webcams see about this across their image's shorter side: 59° across 4:3, and 74° across 16:9.
@@ -36,15 +36,15 @@ class _Anchor:
     """The last frame on which the mesh ran."""
 
     time_s: float
-    lens: Lens
     mesh: Mesh
-    fit: HeadFit
-    levels: FaceLevels
-    centres_px: Array
-    light: tuple[float, float]
+    views: list[EyeView]
+    centres_px: tuple[complex, complex]
+    seen: Observation
 
 
 class Observer:
+    """Movements in the image are complex numbers: pixels right and down."""
+
     def __init__(self, effort: Effort, horizontal_fov_deg: float | None = None) -> None:
         self._effort, self._fov_deg = effort, horizontal_fov_deg
         self._lock, self._fitter, self._reader = FaceLock(), HeadFitter(), EyeReader()
@@ -55,8 +55,7 @@ class Observer:
         """Forget the face."""
         self._lock.reset()
         self._anchor: _Anchor | None = None
-        self._moved_px, self._step_px = np.zeros((2, 2)), np.zeros((2, 2))
-        self._eyes_carry = False
+        self._moved_px = self._step_px = 0j  # since the anchor; from frame to frame
 
     def observe(self, image: np.ndarray, time_s: float, thorough: bool = False) -> Observation | None:
         """Read an upright, unmirrored grey or BGR frame; None if the player's face is not in it."""
@@ -64,59 +63,51 @@ class Observer:
             self._size = image.shape[:2]
             self.reset()
         anchor = self._anchor
-        if anchor and self._eyes_carry and 0 <= time_s - anchor.time_s < self._effort.mesh_every_s:
-            expected_px = self._moved_px + self._step_px
-            if self._is_near(anchor, expected_px) and (observation := self._carry(image, anchor, expected_px)):
-                return observation
+        if anchor and 0 <= time_s - anchor.time_s < self._effort.mesh_every_s and (seen := self._carry(image, anchor)):
+            return seen
         return self._refit(image, time_s, thorough)
 
     def signature(self, image: np.ndarray) -> list[float] | None:
         """What tells the face that was just observed in `image` from others."""
         return signature(image, self._anchor.mesh.landmarks) if self._anchor else None
 
-    def _carry(self, image: np.ndarray, anchor: _Anchor, expected_px: Array) -> Observation | None:
-        """Follow the eyes by their corners, with the head turned as it was. None if they moved too far for that."""
-        eyes_cm = anchor.fit.eyes_cm.copy()
-        eyes_cm[:, :2] -= (expected_px[0] + expected_px[1]) * (eyes_cm[0, 2] / anchor.lens.focal_px / 2)
-        pair = self._read(image, anchor.lens, anchor.fit, eyes_cm)
-        moved_px = pair.centres_px - anchor.centres_px
-        if not self._eyes_carry or not self._is_near(anchor, moved_px):
+    def _carry(self, image: np.ndarray, anchor: _Anchor) -> Observation | None:
+        """Follow the eyes by their corners, with the head turned as it was. None if that cannot be trusted."""
+        expected_px, reach_px = self._moved_px + self._step_px, self._effort.mesh_after_cm / anchor.views[0].cm_per_px
+        in_view = [side for side, eye in enumerate(anchor.seen.eyes) if eye.visibility > SURE_VISIBILITY]
+        if not in_view or abs(expected_px) > reach_px:
             return None
+        views = [view.moved(expected_px.real, expected_px.imag) for view in anchor.views]
+        pair = self._reader.read(image, views, self._effort.eye_crops)
+        moves_px = [pair.centres_px[side] - anchor.centres_px[side] for side in in_view]
+        lost = any(pair.readings[side].visibility < SURE_VISIBILITY for side in in_view)
+        if lost or sum(map(abs, moves_px)) > reach_px * len(in_view):
+            return None
+        moved_px = sum(moves_px) / len(in_view)
         self._moved_px, self._step_px = moved_px, (moved_px - self._moved_px + self._step_px) / 2
-        return _observation(anchor, eyes_cm, pair)
+        head, moved_cm = anchor.seen.head, moved_px * anchor.views[0].cm_per_px
+        head = structs.replace(head, x_cm=round(head.x_cm - moved_cm.real, 2), y_cm=round(head.y_cm - moved_cm.imag, 2))
+        return anchor.seen._replace(head=head, eyes=pair.readings)
 
     def _refit(self, image: np.ndarray, time_s: float, thorough: bool) -> Observation | None:
-        self._lock.move(*((self._moved_px[0] + self._moved_px[1]) / 2).tolist())
-        mesh, last = self._lock.fit(image, time_s, thorough), self._anchor
-        last_px = last.centres_px + self._moved_px if last else None
-        self._anchor, self._moved_px = None, np.zeros((2, 2))
-        if mesh is None:
+        last, moved_px = self._anchor, self._moved_px
+        self._lock.move(moved_px.real, moved_px.imag)
+        self._anchor, self._moved_px = None, 0j
+        if (mesh := self._lock.fit(image, time_s, thorough)) is None:
             return None
         lens = self._lens(*self._size)
         fit = self._fitter.fit(mesh.landmarks, lens)
-        pair = self._read(image, lens, fit, fit.eyes_cm)
-        self._step_px = np.zeros((2, 2)) if last_px is None else (pair.centres_px - last_px + self._step_px) / 2
-        self._anchor = _Anchor(time_s, lens, mesh, fit, fit.levels(), pair.centres_px, pair.light())
-        return _observation(self._anchor, fit.eyes_cm, pair)
-
-    def _read(self, image: np.ndarray, lens: Lens, fit: HeadFit, eyes_cm: Array) -> EyePair:
-        views = [view_of(lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(eyes_cm)]
+        views = [view_of(lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(fit.eyes_cm)]
         pair = self._reader.read(image, views, self._effort.eye_crops)
-        self._eyes_carry = all(eye.visibility > SURE_VISIBILITY for eye in pair.readings)
-        return pair
-
-    def _is_near(self, anchor: _Anchor, moved_px: Array) -> bool:
-        (left_x, left_y), (right_x, right_y) = moved_px.tolist()
-        mean_px = (math.hypot(left_x, left_y) + math.hypot(right_x, right_y)) / 2
-        return bool(mean_px * anchor.fit.eyes_cm[0, 2] / anchor.lens.focal_px < self._effort.mesh_after_cm)
+        self._step_px = (
+            ((sum(pair.centres_px) - sum(last.centres_px)) / 2 - moved_px + self._step_px) / 2 if last else 0j
+        )
+        eye_distance_px = MEAN_EYE_DISTANCE_CM / views[0].cm_per_px
+        seen = Observation(fit.pose(), pair.readings, fit.levels(), eye_distance_px, *pair.light(), fit.misfit_cm)
+        self._anchor = _Anchor(time_s, mesh, views, pair.centres_px, seen)
+        return seen
 
     def _lens(self, height_px: int, width_px: int) -> Lens:
         if self._fov_deg:
             return Lens.of_image(width_px, height_px, self._fov_deg, across_px=width_px)
         return Lens.of_image(width_px, height_px, USUAL_SHORT_SIDE_FOV_DEG, across_px=min(width_px, height_px))
-
-
-def _observation(anchor: _Anchor, eyes_cm: Array, pair: EyePair) -> Observation:
-    head = anchor.fit.pose(eyes_cm)
-    eye_distance_px = MEAN_EYE_DISTANCE_CM * anchor.lens.focal_px / head.z_cm
-    return Observation(head, pair.readings, anchor.levels, eye_distance_px, *anchor.light, anchor.fit.misfit_cm)

@@ -31,10 +31,18 @@ class EyeView:
     """The virtual camera for one eye."""
 
     position_cm: Array
+    cm_per_px: float
     roll_deg: float
     axes: Array  # columns: the patch's frame in the lens frame; a reflection for the right eye
     to_image: Array  # 2 x 3: from cm right of and below the patch's centre to the image's pixels
     head_deg: tuple[float, float]  # yaw and pitch of the head in the patch's frame
+
+    def moved(self, right_px: float, down_px: float) -> "EyeView":
+        """After the eye has moved a little across the image, at the same distance."""
+        to_image, position_cm = self.to_image.copy(), self.position_cm.copy()
+        to_image[:, 2] += (right_px, down_px)
+        position_cm[:2] -= (right_px * self.cm_per_px, down_px * self.cm_per_px)
+        return EyeView(position_cm, self.cm_per_px, self.roll_deg, self.axes, to_image, self.head_deg)
 
 
 def view_of(lens: Lens, eye_cm: Array, head_axes: Array, side: int) -> EyeView:
@@ -46,7 +54,7 @@ def view_of(lens: Lens, eye_cm: Array, head_axes: Array, side: int) -> EyeView:
     to_image = np.empty((2, 3))
     to_image[:, :2] = -lens.jacobian(eye_cm) @ axes[:, :2]
     to_image[:, 2] = lens.project(eye_cm)
-    return EyeView(eye_cm, roll_deg, axes, to_image, angles(-head_axes[:, 2] @ axes))
+    return EyeView(eye_cm, float(eye_cm[2]) / lens.focal_px, roll_deg, axes, to_image, angles(-head_axes[:, 2] @ axes))
 
 
 def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:

@@ -1,0 +1,35 @@
+"""From a fresh checkout with only Python: `python run.py demo`, `python run.py test`, or any gazeinput command."""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything has checked it
+        sys.exit("gazeinput needs Python 3.11 or newer")
+    testing = arguments[:1] == ["test"]
+    extras = "pygame-ce,test" if testing else "pygame-ce"
+    installed, recipe = ENVIRONMENT / f"installed-{extras}", (ROOT / "pyproject.toml").read_bytes()
+    if not installed.exists() or installed.read_bytes() != recipe:
+        print("Setting up .venv; this happens once.", file=sys.stderr)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        if code := subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]"], cwd=ROOT):
+            return code
+        installed.write_bytes(recipe)
+    if testing:
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "gazeinput", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
