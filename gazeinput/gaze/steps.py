@@ -145,7 +145,7 @@ class PointsStep(CalibrationStep):
         profile, rig, setup = self._subject
         solution = solve([fixation for dot in self._kept for fixation in dot], setup)
         if solution.scatter_deg > WORST_FIT_DEG:
-            return self.progress("failed", "wandering")
+            return self.progress("failed", "wandering", detail="it did not follow the dots")
         self.result = profile.with_calibration(rig, solution.calibration)
         error_deg = round(solution.error_deg or 0, 1)
         finished = self.progress("done", "saved", detail=f"expect an error of about {error_deg}°")
