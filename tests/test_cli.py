@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import struct
@@ -15,6 +16,7 @@ from gazeinput.cli.arguments import osc_target
 from gazeinput.config import OscTarget
 from tests.helpers import analyze, assert_refused, posix, run, until
 
+KEPT = ("PATH", "PYTHONPATH", "SYSTEMROOT")
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 
 
@@ -150,3 +152,8 @@ def test_doctor_says_what_to_do(face_video, port):
 )
 def test_osc_flag(text, target):
     assert osc_target(text) == target
+
+
+def test_nothing_is_written_unasked_not_even_by_onnx_runtime_s_telemetry(face_video, home):
+    done = run("analyze", face_video, env={"HOME": str(home), **{k: os.environ[k] for k in KEPT if k in os.environ}})
+    assert (done.returncode, list(home.iterdir())) == (0, [])

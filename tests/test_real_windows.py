@@ -8,7 +8,9 @@ import pytest
 from tests.helpers import ROOT
 
 
-@pytest.mark.skipif(not all(map(shutil.which, ("Xvfb", "xdotool", "openbox"))), reason="needs Xvfb, xdotool and openbox")
+@pytest.mark.skipif(
+    not all(map(shutil.which, ("Xvfb", "xdotool", "openbox"))), reason="needs Xvfb, xdotool and openbox"
+)
 def test_the_point_lands_where_the_mouse_would_in_every_window_mode(spawn):
     number = spawn("-displayfd", 1, "-screen", 0, "1600x900x24", "-noreset", command=["Xvfb"]).stdout.readline().strip()
     environment = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}

@@ -25,7 +25,7 @@ for name, (size, flags, resized) in MODES.items():
     script = Script().look(POINTER[0] / SCREEN[0], POINTER[1] / SCREEN[1], 1)
     script.status = type(script.status)(monitor=Monitor(0, 0, *SCREEN))
     gaze, window = GazeInput(source=script), pygame.display.get_wm_info()["window"]
-    moves = [("windowsize", window, *resized)] * bool(resized) + [("mousemove", 800, 450), ("mousemove", *POINTER)]
+    moves = ([("windowsize", window, *resized)] if resized else []) + [("mousemove", 800, 450), ("mousemove", *POINTER)]
     for move in moves:
         subprocess.run(["xdotool", *map(str, move)], check=True)
         for _ in range(8):

@@ -33,10 +33,8 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
         return PIPE_CLOSED
-    except ModuleNotFoundError as error:
-        if error.name != "pygame":
-            raise
-        return _fail("this needs pygame: pip install pygame-ce")
+    except ImportError as error:
+        return _fail("this needs pygame: pip install pygame-ce" if error.name == "pygame" else f"cannot load {error}")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
     except GazeInputError as error:
