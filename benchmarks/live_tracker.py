@@ -21,7 +21,7 @@ class MemoryDevice:
 
     def __init__(self, path: str) -> None:
         self._file, self._count = open(path, "rb", buffering=0), 0  # noqa: SIM115 - for the life of the process
-        self._frames = self._file.seek(0, 2) // np.prod(SHAPE)
+        self._frames = self._file.seek(0, 2) // int(np.prod(SHAPE))
 
     def grab(self) -> bool:
         time.sleep(1 / 30 - time.perf_counter() % (1 / 30))

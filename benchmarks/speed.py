@@ -23,7 +23,8 @@ from gazeinput.vision.runtime import load
 from models.mediapipe_onnx import write_models
 
 BUILD = Path(__file__).parents[1] / "build/peers"
-PEERS = {"mediapipe": ["mediapipe==0.10.21"], "eyetrax": ["eyetrax==0.4.0"]}
+# Later releases of EyeTrax download a model when they start.
+PEERS = {"mediapipe": ["mediapipe==0.10.21"], "eyetrax": ["eyetrax==0.3.1", "mediapipe==0.10.21"]}
 FRAMES, ROUNDS = 450, 3
 Timer = Callable[[Path], tuple[float, ...]]  # wall and CPU seconds a frame
 
@@ -34,14 +35,16 @@ def peer(name: str, stack: ExitStack) -> Timer:
         venv.create(BUILD / name, with_pip=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", *PEERS[name]], check=True)
         ready.touch()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    command, pipe = [str(python), str(Path(__file__).with_name("peer.py")), name], subprocess.PIPE
     process = stack.enter_context(
-        subprocess.Popen([python, Path(__file__).with_name("peer.py"), name], text=True, **pipes)
-    )  # type: ignore[call-overload]
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+    )
 
     def timed(path: Path) -> tuple[float, ...]:
         print(path, file=process.stdin, flush=True)
-        return tuple(map(float, process.stdout.readline().split()))
+        if not (answer := process.stdout and process.stdout.readline()):
+            raise SystemExit(f"{name} failed; to see why, run: {' '.join(command)}")
+        return tuple(map(float, answer.split()))
 
     return timed
 
@@ -93,6 +96,6 @@ def resolutions() -> None:
 
 if __name__ == "__main__":
     with scratch() as folder:
-        side_by_side(folder, ["mediapipe", *sys.argv[1:]])
+        side_by_side(folder, list(PEERS))
         eye_network(folder)
     resolutions()

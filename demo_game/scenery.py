@@ -9,7 +9,7 @@ import pygame
 SIZE = WIDTH, HEIGHT = 1280, 720
 MARGIN = 60  # each layer is this much larger on every side, for the parallax
 MOON = (1040, 130)
-SKY = ((0.0, (8, 12, 38)), (0.3, (28, 36, 84)), (0.55, (92, 78, 128)), (1.0, (92, 78, 128)))
+SKY_STOPS, SKY_COLOURS = (0.0, 0.3, 0.55), ((8, 12, 38), (28, 36, 84), (92, 78, 128))  # from the top
 # From the back: the crest's height, how far it rolls, colour, the pines' height and number, pixels a cm of the head.
 HILLS = (
     (330, 34, (50, 54, 104), 34, 110, 4.0),
@@ -46,8 +46,9 @@ def glow(radius_px: int, colour: tuple[int, int, int]) -> pygame.Surface:
 
 def _sky(rng: random.Random) -> pygame.Surface:
     width, height = WIDTH + 2 * MARGIN, 560
-    stops, colours = zip(*SKY, strict=True)
-    rows = np.stack([np.interp(np.arange(height) / (HEIGHT + MARGIN), stops, c) for c in np.transpose(colours)], axis=1)
+    rows = np.stack(
+        [np.interp(np.arange(height) / (HEIGHT + MARGIN), SKY_STOPS, c) for c in np.transpose(SKY_COLOURS)], axis=1
+    )
     dither = np.random.default_rng(0).random((width, height, 1))
     sky = pygame.surfarray.make_surface((rows + dither).astype("u1")).convert()
     for _ in range(220):

@@ -34,6 +34,8 @@ class Tracker:
         self.rotation_deg: int = config.camera.rotation_deg
         self.trusted_eyes: TrustedEyes = (None, None)  # of the last frame
         self._frame, self._time_s = -1, -math.inf
+        self._found_s: float  # when a face was last seen, or else when looking began; infinite before the first frame
+        self._searched_s: float
         self.use(profile, ANY_RIG, Setup.of(config.screen, config.camera))
         self._forget()
 

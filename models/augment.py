@@ -44,7 +44,8 @@ def _filmed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     noisy = cv2.LUT(image, curve + 40 * u[11] ** 2) + (0.4 + 5 * u[12] ** 4) * _tile(_GRAIN, image.shape, u[13], u[14])
     image = cv2.convertScaleAbs(np.maximum(noisy, 0))
     if u[15] < 0.45:
-        image = cv2.imdecode(cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, int(35 + 60 * u[16])))[1], 0)
+        _, jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, int(35 + 60 * u[16])))
+        image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
     return image
 
 

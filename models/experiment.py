@@ -48,7 +48,7 @@ def sessions(head: Path, people: int) -> np.ndarray:
             scene = dataset.random_scene(rng)
             scene = replace(
                 scene,
-                head_axes=rotation(*rng.normal((0, -3), 9), 0),
+                head_axes=rotation(rng.normal(0, 9), rng.normal(-3, 9), 0),
                 target_cm=scene.position_cm + scene.position_cm[2] * direction(*target),
                 expression=Expression(lid_lift_cm=rng.normal(0, 0.03)),
             )

@@ -106,7 +106,7 @@ class Converter:
             case "ADD":
                 y = self.node("Add", x, self.names[inputs[1]])
             case "RESHAPE":
-                y = self.node("Reshape", self.node("Transpose", x, perm=TO_NHWC), np.int64(self.shape(output)))
+                y = self.node("Reshape", self.node("Transpose", x, perm=TO_NHWC), np.array(self.shape(output), "i8"))
             case "CONCATENATION":
                 axis = _options(operator, tflite.ConcatenationOptions).Axis()
                 y = self.node("Concat", *(self.names[i] for i in inputs), axis=axis)

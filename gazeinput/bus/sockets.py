@@ -13,7 +13,7 @@ def control_port(port: int) -> int:
 
 
 def connect(kind: int, port: int) -> zmq.Socket:
-    socket = zmq.Context.instance().socket(kind)
+    socket: zmq.Socket = zmq.Context.instance().socket(kind)
     socket.linger, socket.reconnect_ivl = 0, RECONNECT_MS
     socket.connect(f"tcp://{LOOPBACK}:{port}")
     return socket
@@ -23,7 +23,7 @@ def bind(socket: zmq.Socket, port: int) -> None:
     try:
         socket.bind(f"tcp://{LOOPBACK}:{port}")
     except zmq.ZMQError as error:
-        raise port_error(port, zmq.strerror(error.errno)) from None
+        raise port_error(port, zmq.strerror(error.errno or 0)) from None
 
 
 def port_error(port: int, cause: str | None) -> GazeInputError:

@@ -41,7 +41,8 @@ class Player:
 
     def cancel(self) -> None:
         if self._step:
-            self._step, self.progress = None, self._step.progress("failed", "cancelled")
+            self.progress = self._step.progress("failed", "cancelled")
+            self._step = None
 
     def watch(self, sample: Sample, eyes: TrustedEyes, signature: Callable[[], list[float] | None]) -> bool:
         """Take in one frame. True if the profile has changed."""

@@ -20,7 +20,7 @@ from gazeinput.pygame import window
 from gazeinput.pygame.actions import DEFAULT_BINDINGS, Actions, Binding, load_bindings
 from gazeinput.pygame.devices import Devices, stand_in
 from gazeinput.pygame.script import Script
-from gazeinput.pygame.window import Pair, Viewport
+from gazeinput.pygame.window import Pair, Place, Viewport
 
 STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
 LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
@@ -153,13 +153,13 @@ class GazeInput:
     def to_fraction(self, x_px: float, y_px: float) -> Pair:
         return self._mapping.to_fraction(x_px, y_px)
 
-    def hint(self, position: Sequence[float]) -> None:
+    def hint(self, position: Place) -> None:
         """The player is probably looking at this pixel now, as after a click or a hit. Wrong hints do no harm."""
         x, y = self.to_fraction(position[0], position[1])
         if 0 <= x <= 1 and 0 <= y <= 1:
             self.send(commands.Hint(x, y))
 
-    def recentre(self, position: Sequence[float]) -> None:
+    def recentre(self, position: Place) -> None:
         """The player is looking at this pixel now, for certain."""
         self.send(commands.Recentre(*self.to_fraction(position[0], position[1])))
 

@@ -1,7 +1,6 @@
 """Text, rings and a schematic head. No camera image ever reaches the game."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +8,7 @@ import pygame
 
 from gazeinput.events import SHUT, Sample
 from gazeinput.geometry import rotation
+from gazeinput.pygame.window import Place
 
 Colour = tuple[int, int, int]
 INK, FAINT, GOOD, BAD, PANEL = (236, 240, 248), (128, 140, 168), (120, 224, 190), (255, 150, 110), (12, 17, 34)
@@ -22,7 +22,7 @@ def _rendered(text: str, size_px: int, colour: Colour) -> pygame.Surface:
 
 
 def draw_text(
-    surface: pygame.Surface, text: str, at: Sequence[float], size_px: int, colour: Colour = INK, anchor: str = "center"
+    surface: pygame.Surface, text: str, at: Place, size_px: int, colour: Colour = INK, anchor: str = "center"
 ) -> pygame.Rect:
     """One line, made smaller if it would not fit. `anchor` names the point of its rect that lies at `at`."""
     image, room_px = _rendered(text, size_px, colour), 0.94 * surface.get_width()
@@ -33,7 +33,7 @@ def draw_text(
 
 def draw_ring(
     surface: pygame.Surface,
-    centre: Sequence[float],
+    centre: Place,
     radius_px: float,
     fraction: float,
     colour: Colour = GOOD,
@@ -54,7 +54,7 @@ def dim(surface: pygame.Surface, darkness: float) -> None:
     surface.blit(veil, (0, 0))
 
 
-def draw_head(surface: pygame.Surface, sample: Sample, centre: Sequence[float], radius_px: float) -> None:
+def draw_head(surface: pygame.Surface, sample: Sample, centre: Place, radius_px: float) -> None:
     """The player as in a mirror, from the pose, lids and mouth. Only an outline while there is no face."""
     head, colour = sample.head, GOOD if sample.active else BAD if sample.head else FAINT
     axes = rotation(head.yaw_deg, head.pitch_deg, head.roll_deg) if head else np.eye(3)

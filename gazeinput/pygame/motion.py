@@ -1,11 +1,11 @@
 """Moving the aim and the view with eyes and head."""
 
 import math
-from collections.abc import Sequence
 
 from pygame import Vector2
 
 from gazeinput.pygame.adapter import GazeInput
+from gazeinput.pygame.window import Place
 
 VIEW_EASE_S, PARALLAX_EASE_S, RESTING_S = 0.35, 0.1, 20.0
 DEAD_ZONE = 0.25  # of the way from the screen's middle to its edge
@@ -24,7 +24,7 @@ class FineAim:
         self._gaze = gaze
         self._landed: Vector2 | None = None
 
-    def update(self, mouse_motion: Sequence[float]) -> Vector2:
+    def update(self, mouse_motion: Place) -> Vector2:
         """Call once a frame with `pygame.mouse.get_rel()`. Returns the aim, in the game's pixels."""
         point, error_px = self._gaze.point, self._gaze.error_px
         self.position += Vector2(mouse_motion[0], mouse_motion[1])

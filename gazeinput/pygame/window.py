@@ -9,6 +9,7 @@ import pygame
 from gazeinput.events import Monitor
 
 Pair = tuple[float, float]
+Place = Sequence[float] | pygame.Vector2
 _NEWEST_WRAPPER: list[Any] = []
 
 

@@ -75,7 +75,7 @@ def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:
     return patch
 
 
-def warp(image: np.ndarray, to_image: Array, width_px: int, height_px: int) -> np.ndarray:
+def warp(image: np.ndarray, to_image: np.ndarray, width_px: int, height_px: int) -> np.ndarray:
     """Sample `image` through a 2 x 3 map from the result's pixels to the image's."""
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(image, to_image, (width_px, height_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
