@@ -7,7 +7,7 @@ import pygame
 from demo_game.menus import Calibrating, Title
 from demo_game.scenery import SIZE
 from demo_game.stage import BINDINGS, Screen, Stage
-from gazeinput.pygame import GazeInput, StatusBadge
+from gazeinput.pygame import GazeInput, StatusBadge, draw_text
 
 FPS = 60
 
@@ -22,8 +22,9 @@ class Game:
         stage, gaze = self.stage, self.stage.gaze
         gaze.update(events)
         stage.update(events)
-        if gaze.pressed("pause") or gaze.released("pause"):
-            gaze.pause(gaze.held("pause"))
+        if gaze.pressed("pause"):  # no toggle binding: that would turn the camera back on when the focus goes
+            stage.paused = not stage.paused
+            gaze.pause(stage.paused)
         if gaze.pressed("recentre"):
             gaze.recentre(pygame.Vector2(SIZE) / 2)
         if gaze.needs_calibration and not self._offered_calibration and isinstance(self.screen, Title):
@@ -32,11 +33,14 @@ class Game:
             if isinstance(self.screen, Calibrating):
                 self.screen.cancel()
             stage.quit, self.screen = isinstance(self.screen, Title), Title(stage)
-        self.screen = self.screen.update()
+        if not stage.paused:
+            self.screen = self.screen.update()
 
     def draw(self, surface: pygame.Surface) -> None:
         self.screen.draw(surface)
-        if not isinstance(self.screen, Calibrating):
+        if self.stage.paused:
+            draw_text(surface, "Paused, with the camera off. Press P to go on.", surface.get_rect().center, 56)
+        elif not isinstance(self.screen, Calibrating):
             self._badge.draw(surface)
 
 

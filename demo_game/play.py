@@ -62,7 +62,7 @@ class Play:
     def update(self) -> Screen:
         stage, gaze, outing = self._stage, self._stage.gaze, self.outing
         self._hud.update()
-        if self._curtain.update() or gaze.held("pause"):
+        if self._curtain.update():
             return self
         self._eased = gaze.sample.presence == "drowsy" or (gaze.sample.brow or 0) < FROWN
         night, animals = outing.night, len(outing.animals)

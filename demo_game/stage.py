@@ -17,7 +17,7 @@ BINDINGS = {
     "choose": Binding(keys=("return",), buttons=("left",)),
     "back": Binding(keys=("escape",)),
     "recentre": Binding(keys=("c",)),
-    "pause": Binding(keys=("p",), mode="toggle"),
+    "pause": Binding(keys=("p",)),
 }
 SOUNDS = {
     "choose": ([587, 880], 0.06),
@@ -42,7 +42,7 @@ class Stage:
         self.gaze, self.settings, self.rng = gaze, Settings(), random.Random(seed)
         self.events: list[pygame.event.Event] = []  # this frame's
         self.time_s, self.best = 0.0, 0
-        self.taught = self.quit = False
+        self.taught = self.paused = self.quit = False
         self.torch = Spotlight(gaze, 230, (44, 42, 30))
         self._scenery, self._parallax = Scenery(), Parallax(gaze)
         self._sounds = {name: tones(*notes) for name, notes in SOUNDS.items()}

@@ -1,0 +1,73 @@
+"""The manual and the product say the same."""
+
+import re
+import tomllib
+from typing import get_args
+
+import msgspec
+import pytest
+
+from gazeinput import commands, events
+from gazeinput.bus import osc_profiles
+from gazeinput.bus.recording import read_recording
+from gazeinput.config import Config, checked
+from tests.helpers import ROOT
+
+PROTOCOL = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
+
+
+def field_names(kind):
+    """Of a struct and of all that it holds."""
+    if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+        return {name for field in msgspec.structs.fields(kind) for name in (field.name, *field_names(field.type))}
+    return {name for argument in get_args(kind) for name in field_names(argument)}
+
+
+@pytest.mark.parametrize("kind", get_args(events.Message))
+def test_every_field_is_documented_and_every_documented_field_is_sent(kind):
+    section = PROTOCOL.split(f"### {kind.__name__.lower()}\n")[1].split("\n#")[0]
+    table = section.split("| Field |")[1].split("\n\n")[0]
+    assert field_names(kind) - {"v"} <= set(re.findall(r"`(\w+)`", table))
+    first_column = " ".join(line.split("|")[1] for line in table.splitlines()[2:])
+    assert set(re.findall(r"`(\w+)`", first_column)) == set(kind.__struct_fields__) - {"v"}
+
+
+def test_the_commands_are_as_documented():
+    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", PROTOCOL.split("## Commands")[1].split("## OSC")[0], re.MULTILINE)
+    documented = {name: tuple(re.findall(r"`(\w+)`", fields)) for name, fields in rows[1:]}
+    assert documented == {kind.__struct_config__.tag: kind.__struct_fields__ for kind in get_args(commands.Command)}
+
+
+def test_osc_addresses_and_types_are_as_documented():
+    calibrating = events.Status(calibration=events.Progress("lens", "running", 0, "look_at_lens", ""))
+    sent = {
+        re.sub(r"(count|held|gesture)/.*", r"\1/NAME", address): "".join(type(value).__name__[0] for value in values)
+        for message in (*read_recording(ROOT / "tests/stored/recording-1.jsonl"), calibrating)
+        for address, values in osc_profiles.native(message)
+    }
+    assert sent == dict(re.findall(r"^\| `(/\S+)` \| `([fi]+)` \|", PROTOCOL, re.MULTILINE))
+
+
+@pytest.mark.parametrize(
+    ("title", "names", "first"),
+    [
+        ("reason", events.ADVICE, 1),
+        ("cue", events.CUES, 1),
+        *((kind.lower(), get_args(getattr(events, kind)), 0) for kind in ("Presence", "State", "Step", "Phase")),
+    ],
+)
+def test_the_codes_are_as_documented(title, names, first):
+    assert (
+        f"| {title} | " + ", ".join(f"{number} `{name}`" for number, name in enumerate(names, first)) + " |" in PROTOCOL
+    )
+
+
+def test_the_documented_settings_are_the_defaults():
+    text = (ROOT / "docs/settings.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+    assert checked(tomllib.loads(text), Config, "") == Config()
+    assert checked(tomllib.loads(text.replace("\n# ", "\n")), Config, "").osc[0].profile == "vrchat"
+
+
+def test_the_readme_shows_the_example_that_is_tested():
+    snippet = (ROOT / "README.md").read_text(encoding="utf-8").split("```python\n")[1].split("```")[0]
+    assert snippet in (ROOT / "examples/five_lines.py").read_text()
