@@ -66,7 +66,7 @@ def sweep(shot: Shot, levels: Sequence[float]) -> list[object]:
         following.show(following.picture())
         for index, level in enumerate(levels):
             locking.restart()
-            last = following.show(picture := shot(following, level), 4)[-1]
+            last = following.show(picture := shot(following, level), 36 if shot in (dark, backlit) else 4)[-1]
             works[:, index] += (locking.show(picture)[0].head is not None, last.head is not None, last.active)
     reached = [len(list(itertools.takewhile(lambda count: count >= ENOUGH, counts))) for counts in works]
     return [levels[count - 1] if count else "none" for count in reached]

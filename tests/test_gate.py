@@ -65,3 +65,17 @@ def test_smile_and_brow_are_relative_to_the_resting_face():
     assert (player.last.smile, player.last.brow) == pytest.approx((0, 0), abs=0.05)
     player.play(0.3, levels=FaceLevels(0, 5.8, 0.95))
     assert (player.last.smile, player.last.brow) == pytest.approx((1, -0.87), abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("state", "reason"),
+    [
+        ({}, "eyes_hidden"),
+        ({"left": 0, "right": 0}, None),
+        ({"left": 0, "right": 0, "pose": (0, -20, 0)}, "head_turned"),
+    ],
+)
+def test_eyes_that_stay_unreadable_close_the_gate_unless_they_are_simply_shut(state, reason):
+    player = Timeline().play(1)
+    assert player.play(0.3, spread=12, **state).last.active
+    assert player.play(1, spread=12, **state).last.reason == reason

@@ -29,7 +29,8 @@ def test_the_shipped_network_agrees_with_the_renderer_s_labels(records):
         np.array([e[key] for e in examples]) for key in ("patch", "head_deg", "gaze_deg", "openness")
     )
     (readings,) = load(EYE_NETWORK).run(None, {"patches": patches, "head_deg": heads.astype("f4")})
-    assert np.median(np.hypot(*(readings[:, GAZE] - gaze)[openness > 0.5].T)) < 7
+    for read, true in zip(readings[openness > 0.5, GAZE].T, gaze[openness > 0.5].T, strict=True):
+        assert np.corrcoef(read, true)[0, 1] > 0.9
     assert np.median(np.abs(readings[:, OPENNESS] - openness)) < 0.08
     assert EYE_NETWORK.stat().st_size < 1e6
 

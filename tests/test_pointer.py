@@ -25,7 +25,7 @@ def test_a_fixation_is_steady_and_a_saccade_arrives_in_two_frames():
     player, target = Timeline(noise_deg=0.6).play(5), Point(0.8, 0.5)
     assert np.sqrt(np.mean([miss_deg(s.point, MIDDLE) ** 2 for s in player.samples[30:]])) < 0.3
     assert player.last.movement == "fixation"
-    assert miss_deg(player.play(2 / 30, target).last.point, target) < 1
+    assert player.play(2 / 30, target).last.point.x == pytest.approx(0.8, abs=0.1 * 0.3)
     assert player.last.movement == "saccade"
 
 

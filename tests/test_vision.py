@@ -91,9 +91,17 @@ def test_someone_behind_cannot_take_over(face):
     behind = moved(face, right_px=220, scale=0.5)
     both = np.hstack([moved(face, right_px=-120)[:, :400], behind[:, 400:]])
     assert Tracker().process_still(behind).head
-    samples = play([both] * 10 + [behind] * 120 + [both] * 15)
+    tracker = Tracker()
+    samples = play([both] * 70 + [behind] * 120 + [both] * 15, tracker)
     assert all(sample.head.x_cm > 0 for sample in samples if sample.head)
-    assert (samples[100].head, samples[-1].active) == (None, True)
+    assert (samples[180].head, samples[-1].active) == (None, True)
+    # After a long absence the other may play, but the player gets the lock back.
+    samples = play([behind] * 660 + [both] * 70, tracker, start_s=205 / 30)
+    assert samples[659].head.x_cm < 0 < samples[-1].head.x_cm
+
+
+def test_a_passer_by_does_not_keep_the_player_out(face):
+    assert play([moved(face, scale=1.4)] * 4 + [moved(face, right_px=200, scale=0.6)] * 25)[-1].active
 
 
 def test_a_clock_that_jumps_and_a_new_resolution_lose_no_frame(face):

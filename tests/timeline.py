@@ -24,6 +24,7 @@ def observation(
     error=(0, 0),
     screen=SCREEN,
     mouth=0.0,
+    spread=2.0,
     **rest,
 ):
     """`at` is None for the lens. An openness of None hides the eye. `error` is added to what each eye reads."""
@@ -33,7 +34,7 @@ def observation(
         eye = np.add(position, (offset, 0, 0))
         yaw, pitch = np.add(angles((target - eye) @ frame_along(eye, pose[2])), error).tolist()
         look = Look(yaw, pitch, *map(float, pose), *eye.tolist())
-        eyes.append(EyeReading(look, 2.0, 0.9 * (openness or 0), 0.8 * (openness or 0), float(openness is not None)))
+        eyes.append(EyeReading(look, spread, 0.9 * (openness or 0), 0.8 * (openness or 0), float(openness is not None)))
     values = {
         "levels": FaceLevels(mouth, 5.0, 1.6),
         "eye_distance_px": 65,

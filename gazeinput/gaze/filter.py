@@ -6,7 +6,8 @@ from typing import Literal
 SMOOTHING_S = 0.45  # the longest that a fixation is averaged over
 JUMP_NOISES, LEAST_JUMP_DEG = 4.0, 1.5  # a step is a saccade beyond this many times the noise
 FIRST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 2.0
-RECENT_S, DRIFT_NOISES = 0.08, 1.1  # a recent mean that stays this far off is a pursuit or a small saccade
+RECENT_S, DRIFT_NOISES = 0.08, 1.4  # a recent mean that stays this far off is a pursuit or a small saccade
+LEAST_DRIFT_DEG = 0.3
 SACCADE_S = 0.05  # how long a jump is reported as one
 
 
@@ -38,9 +39,9 @@ class FixationFilter:
             self._leap, self._frames = None, self._frames + 1
             self.noise_deg += (abs(seen - self._previous) / 1.25 - self.noise_deg) * step_s / NOISE_MEMORY_S
             self._recent += (seen - self._recent) * (1 - math.exp(-step_s / RECENT_S))
-            drift = abs(self._recent - self.position) / (DRIFT_NOISES * self.noise_deg + 0.1)
-            share = max(1 / self._frames, 1 - math.exp(-step_s / SMOOTHING_S * (1 + drift**4)))
-            self.position += (seen - self.position) * min(share, 0.6)
+            self.position += (seen - self.position) * max(1 / self._frames, 1 - math.exp(-step_s / SMOOTHING_S))
+            if abs(self._recent - self.position) > max(DRIFT_NOISES * self.noise_deg, LEAST_DRIFT_DEG):
+                self._start(self._recent, 2)
         elif self._leap is None and time_s - self._jumped_s > SACCADE_S:
             self._leap = seen  # one frame alone may be noise
         else:

@@ -13,9 +13,10 @@ BRIGHTNESS = (12.0, 10.0)  # limit and margin, of 255: below it the sensor's noi
 EYE_DISTANCE_PX = (22.0, 16.0)  # the iris is then 4 px wide
 SHARPNESS = (0.25, 0.25)
 MISFIT_CM = (0.55, 0.2)  # twice what faces in plain view give
-SURE_SPREAD_DEG = 2.0  # the network's own doubt lowers reliability beyond this, but never shuts the gate
+SURE_SPREAD_DEG = 2.0  # the network's own doubt lowers reliability beyond this
 # The mesh reads a head that is bent far down as only a little bent. Unreadable eyes, for longer than a blink, tell it.
 BOWED_DEG, UNREADABLE_DEG, BOWED_S = -15.0, 6.0, 0.5
+OPEN, UNREADABLE_S = 0.6, 1.0  # eyes that look this open and still cannot be read are in glare or shadow
 HYSTERESIS = 0.08  # about 2° of head angle
 CLOSE_AFTER_S, OPEN_AFTER_S = 0.06, 0.15
 
@@ -52,7 +53,7 @@ class Gate:
     def __init__(self, limits: GateConfig) -> None:
         self.limits = limits
         self._reason: str | None = None
-        self._upright_s = -math.inf
+        self._upright_s, self._readable_s = -math.inf, math.inf
         self._agreed_s: float | None = None  # when a frame last agreed with the gate's state
 
     def update(self, time_s: float, seen: Observation | None) -> Verdict:
@@ -65,6 +66,10 @@ class Gate:
             self._upright_s = time_s
         elif time_s - self._upright_s > BOWED_S:
             scores["head_turned"] = 0.0
+        readable = spread_deg < UNREADABLE_DEG or min(seen.eyes[0].openness, seen.eyes[1].openness) < OPEN
+        self._readable_s = time_s if readable else min(self._readable_s, time_s)
+        if time_s - self._readable_s > UNREADABLE_S:
+            scores["eyes_hidden"] = 0.0
         needed = LIMIT + (HYSTERESIS if self._reason not in (None, "no_face") else 0)
         reason = next((name for name, score in scores.items() if score < needed), None)
         waited_s = math.inf if self._agreed_s is None else time_s - self._agreed_s

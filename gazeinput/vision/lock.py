@@ -1,6 +1,7 @@
 """Find the player's face and keep it, whoever else is in view."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,8 @@ REFIT_DISTANCE = 0.06  # of a region: a face this far off centre was cropped bad
 MAX_SIZE_STEP = 1.35  # between two fits; more means that the mesh has slipped onto something else
 # After a loss, only a face about where the player was is taken. Then any face about as near; then any face.
 SAME_PLACE_S, SAME_SIZE_S = 2.0, 20.0
+CLAIM_PER_S = 3.0  # and each second of being followed earns only this long, so a passer-by earns little
+RIVAL_CHECK_S = 1.0  # while following someone further back than the player was, look for the player this often
 SAME_PLACE, SAME_SIZE = 0.8, 1.45  # in regions; as a ratio
 
 
@@ -22,7 +25,8 @@ class FaceLock:
 
     def reset(self) -> None:
         self._region: Region | None = None
-        self._seen_s = -math.inf
+        self._seen_s = self._checked_s = -math.inf
+        self._locked_s = self._player_px = 0.0  # since when this face is followed; the nearest lasting face's size
         self._following = False
         self._searches = 0
 
@@ -34,9 +38,17 @@ class FaceLock:
     def fit(self, image: np.ndarray, time_s: float, thorough: bool) -> Mesh | None:
         """The player's landmarks. The detector runs only when the face is lost; `thorough` makes it look everywhere."""
         mesh = self._follow(image, self._region) if self._following and self._region else None
-        mesh = mesh or self._search(image, time_s - self._seen_s, thorough)
+        if mesh is None:
+            mesh = self._search(image, thorough, lambda found: self._may_be_player(found, time_s - self._seen_s))
+        elif mesh.region.size_px * SAME_SIZE < self._player_px and time_s - self._checked_s > RIVAL_CHECK_S:
+            self._checked_s, least_px = time_s, SAME_SIZE * mesh.region.size_px
+            mesh = self._search(image, False, lambda found: found.size_px > least_px) or mesh
         self._following = mesh is not None
         if mesh:
+            if not (self._region and _same_place(self._region, mesh.region)) or time_s - self._seen_s > SAME_PLACE_S:
+                self._locked_s = time_s
+            if time_s - self._locked_s > SAME_PLACE_S:
+                self._player_px = max(self._player_px, mesh.region.size_px)
             self._region, self._seen_s = mesh.region, time_s
         return mesh
 
@@ -46,7 +58,7 @@ class FaceLock:
             mesh = self._mesher.fit(image, mesh.region)
         return mesh if mesh.logit > MIN_FACE_LOGIT and _ratio(region, mesh.region) < MAX_SIZE_STEP else None
 
-    def _search(self, image: np.ndarray, lost_s: float, thorough: bool) -> Mesh | None:
+    def _search(self, image: np.ndarray, thorough: bool, wanted: Callable[[Region], bool]) -> Mesh | None:
         height, width = image.shape[:2]
         whole = Region((width - 1) / 2, (height - 1) / 2, max(width, height))
         # The detector misses small faces, so a closer look at the middle takes turns with the whole image.
@@ -56,17 +68,21 @@ class FaceLock:
             for candidate in self._detector.find(image, area):
                 rough = self._mesher.fit(image, candidate)
                 mesh = self._follow(image, rough.region) if rough.logit > MIN_FACE_LOGIT else None
-                if mesh and self._may_be_player(mesh.region, lost_s):
+                if mesh and wanted(mesh.region):
                     return mesh
         return None
 
     def _may_be_player(self, found: Region, lost_s: float) -> bool:
         last = self._region
-        if last is None or lost_s > SAME_SIZE_S:
+        if last is None or lost_s > min(SAME_SIZE_S, CLAIM_PER_S * (self._seen_s - self._locked_s)):
             return True
         if lost_s > SAME_PLACE_S:
             return found.size_px * SAME_SIZE > last.size_px
-        return _ratio(last, found) < SAME_SIZE and last.distance(found) < SAME_PLACE
+        return _same_place(last, found)
+
+
+def _same_place(a: Region, b: Region) -> bool:
+    return _ratio(a, b) < SAME_SIZE and a.distance(b) < SAME_PLACE
 
 
 def _ratio(a: Region, b: Region) -> float:
