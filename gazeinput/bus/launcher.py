@@ -12,7 +12,7 @@ from gazeinput.bus.follower import NO_TRACKER
 from gazeinput.errors import GazeInputError
 from gazeinput.frozen import TRACKER_FLAG
 
-ANSWER_S, WATCH_S = 0.1, 0.05
+ANSWER_S, WATCH_S = 0.2, 0.05  # an idle tracker answers within 0.15 s
 FIRST_RETRY_S, LAST_RETRY_S = 0.1, 5.0
 
 

@@ -11,7 +11,7 @@ from gazeinput.bus.commands import Command, GetStatus
 from gazeinput.bus.server import Server
 from gazeinput.events import Result, Status
 
-TICK_S = 0.05  # commands are answered at least this often
+TICK_S, IDLE_TICK_S = 0.05, 0.15  # commands are answered at least this often
 STATUS_EVERY_S = 0.5
 FIRST_CLIENT_S, LAST_CLIENT_S = 20.0, 1.0  # how long a game's own tracker waits with nobody listening
 FAREWELLS = 3  # the last sample goes out this often, since UDP may lose it
@@ -49,15 +49,17 @@ def serve(feed: Feed, server: Server, stop: threading.Event, exit_when_unused: b
     try:
         server.answer(obey, status)
         last_s = time.monotonic()
-        while not stop.is_set() and feed.status.state != "ended":
+        while not stop.is_set():
             if not started:
                 time.sleep(TICK_S / 10)
-            elif result := feed.advance(TICK_S):
+            elif result := feed.advance(IDLE_TICK_S if announced and announced.state == "idle" else TICK_S):
                 server.publish(result.messages())
             server.answer(obey, status)
-            now_s = time.monotonic()
-            if feed.status != announced or now_s - announced_s > STATUS_EVERY_S:
-                announced, announced_s = feed.status, now_s
+            now_s, current = time.monotonic(), feed.status
+            if current.state == "ended":
+                break
+            if current != announced or now_s - announced_s > STATUS_EVERY_S:
+                announced, announced_s = current, now_s
                 server.publish([status()])
             if server.has_subscribers:
                 patience_s, started = LAST_CLIENT_S, True

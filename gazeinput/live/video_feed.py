@@ -16,7 +16,7 @@ from gazeinput.live.display import Display
 from gazeinput.live.player import Player
 from gazeinput.tracker import IDLE_PERIOD_S, Tracker
 
-REVIEW_S = 2.0  # how often the rates are worked out and the monitor is looked at
+REVIEW_S, IDLE_REVIEW_S = 2.0, 6.0  # how often the rates are worked out and the monitor is looked at
 TRY_TURN_S = 0.6  # how long each turn of the camera gets to show a face
 
 
@@ -54,7 +54,7 @@ class VideoFeed:
         )
 
     def advance(self, timeout_s: float) -> Result | None:
-        if time.perf_counter() - self._reviewed_s > REVIEW_S:
+        if time.perf_counter() - self._reviewed_s > (IDLE_REVIEW_S if self._tracker.idle else REVIEW_S):
             self._review()
         frame, now_s = self._source.read(timeout_s), time.perf_counter()
         if frame and not self._paused:

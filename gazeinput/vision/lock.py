@@ -61,10 +61,10 @@ class FaceLock:
     def _search(self, image: np.ndarray, thorough: bool, wanted: Callable[[Region], bool]) -> Mesh | None:
         height, width = image.shape[:2]
         whole = Region((width - 1) / 2, (height - 1) / 2, max(width, height))
-        # The detector misses small faces, so a closer look at the middle takes turns with the whole image.
+        # The detector misses small faces, so every fourth search is a closer look at the middle.
         areas = [whole, replace(whole, size_px=0.45 * whole.size_px)]
         self._searches += 1
-        for area in areas if thorough else [areas[1 - self._searches % 2]]:
+        for area in areas if thorough else [areas[self._searches % 4 == 0]]:
             for candidate in self._detector.find(image, area):
                 rough = self._mesher.fit(image, candidate)
                 mesh = self._follow(image, rough.region) if rough.logit > MIN_FACE_LOGIT else None
