@@ -163,7 +163,9 @@ if __name__ == "__main__":
     with scratch() as folder:
         for name, clip_name in {"player": "dim.mp4", "nobody": "empty.mp4"}.items():
             frames = np.array(list(clip_frames(clip_name, 600)))
-            frames ^= np.random.default_rng(0).integers(2, size=frames.shape, dtype="u1")  # a sensor never gives the same frame twice
+            frames ^= np.random.default_rng(0).integers(
+                2, size=frames.shape, dtype="u1"
+            )  # a sensor never gives the same frame twice
             frames.tofile(folder / name)
             load(folder / name, name)
         latency(folder / "player")

@@ -37,7 +37,7 @@ OTHER_SHAPES = ("browInnerUp", "browOuterUp", "browDown", "mouthSmile", "noseSne
 
 
 def random_expression(rng: np.random.Generator) -> Expression:
-    closure, squint = np.zeros(2), np.full(2, rng.random() if rng.random() < 0.25 else 0.0)
+    closure, squint = np.zeros(2), np.full(2, rng.uniform(0, 1.3) if rng.random() < 0.3 else rng.normal(0, 0.15))
     kind, amount = rng.random(), min(rng.uniform(0.1, 1.5), 1.0)
     if kind < 0.15:  # a blink
         closure[:] = amount
@@ -49,7 +49,8 @@ def random_expression(rng: np.random.Generator) -> Expression:
     shapes = {}
     for name in OTHER_SHAPES:
         shapes[f"{name}_L"] = shapes[f"{name}_R"] = rng.uniform(0, 0.8) if rng.random() < 0.15 else 0.0
-    lift_cm = rng.normal(0, 0.045) + (rng.uniform(0, 0.25) if rng.random() < 0.05 else 0)
+    # Lids vary more than in life, so that the network reads pitch from the iris wherever it can.
+    lift_cm = rng.normal(0, 0.09) + (rng.uniform(0, 0.25) if rng.random() < 0.05 else 0)
     return Expression((closure[0], closure[1]), (squint[0], squint[1]), lift_cm, shapes)
 
 

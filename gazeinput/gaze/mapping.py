@@ -12,6 +12,7 @@ Angle = Annotated[float, Meta(ge=-180, le=180)]
 Factor = Annotated[float, Meta(ge=0.01, le=100)]
 Shift = Annotated[float, Meta(ge=-1000, le=1000)]
 PIVOT_PITCH_DEG = -12.0  # gain acts about the middle of a usual screen, so that it is apart from bias
+BEND_REACH_DEG = 15.0
 STEEPEST_DEG = 75.0  # a look this far aside misses any screen; limiting it keeps the point finite
 
 
@@ -26,10 +27,13 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     screen_scale: tuple[Factor, Factor] = (1.0, 1.0)
     lens_shift_cm: tuple[Shift, Shift] = (0.0, 0.0)
     focal_scale: Factor = 1.0
+    bend_deg: Angle = 0.0  # added to pitch at BEND_REACH_DEG from the pivot, either way: lids follow the eye unevenly
 
     def of_eyes(self) -> "Calibration":
         """The part that still holds with another camera or screen."""
-        return Calibration(self.left_bias_deg, self.right_bias_deg, self.gain, self.shear, self.head_gain)
+        return Calibration(
+            self.left_bias_deg, self.right_bias_deg, self.gain, self.shear, self.head_gain, bend_deg=self.bend_deg
+        )
 
     def screen(self, assumed: Screen) -> Screen:
         width, height, right, up = assumed
@@ -45,8 +49,11 @@ def landing_cm(calibration: Calibration, side: int, look: Any) -> tuple[Any, Any
     bias = calibration.right_bias_deg if side else calibration.left_bias_deg
     gain, shear, head_gain = calibration.gain, calibration.shear, calibration.head_gain
     raw_pitch = raw_pitch - PIVOT_PITCH_DEG
+    bend = calibration.bend_deg * least((raw_pitch / BEND_REACH_DEG) ** 2, 4.0)
     yaw = xp.radians(bias[0] + gain[0] * raw_yaw + shear[0] * raw_pitch + head_gain[0] * head_yaw)
-    pitch = xp.radians(bias[1] + gain[1] * raw_pitch + shear[1] * raw_yaw + head_gain[1] * head_pitch + PIVOT_PITCH_DEG)
+    pitch = xp.radians(
+        bias[1] + gain[1] * raw_pitch + shear[1] * raw_yaw + head_gain[1] * head_pitch + bend + PIVOT_PITCH_DEG
+    )
     rolled_right, rolled_up, ahead = xp.sin(yaw) * xp.cos(pitch), xp.sin(pitch), xp.cos(yaw) * xp.cos(pitch)
     cos, sin = xp.cos(xp.radians(roll_deg)), xp.sin(xp.radians(roll_deg))
     right, up = cos * rolled_right + sin * rolled_up, cos * rolled_up - sin * rolled_right

@@ -14,7 +14,7 @@ from gazeinput.observation import EyeReading, Look, TrustedEyes
 BIAS_DEG, BETWEEN_EYES_DEG = 6.0, 4.0
 GAIN, SHEAR, HEAD_GAIN = 0.15, 0.05, 0.06
 SCREEN_SIZE, SCREEN_SHAPE, FOCAL = 0.3, 0.1, 0.15
-LENS_SHIFT_CM = 3.0
+LENS_SHIFT_CM, BEND_DEG = 3.0, 1.5
 NOISE_DEG = 2.0  # of one look; a miss of twice this counts half
 TARGET_WORTH = 3  # frames of one target share their errors: together they count as this many at most
 MIN_TARGETS_FOR_SETUP = 4
@@ -83,6 +83,7 @@ class _Problem:
                 SCREEN_SIZE * size_unknown,
                 SCREEN_SHAPE * size_unknown,
                 FOCAL * (many and not setup.focal_known),
+                BEND_DEG * many,
             ]
         )
 
@@ -94,7 +95,7 @@ class _Problem:
 
     def calibration(self, unknowns: Array, place_cm: tuple[float, float]) -> Calibration:
         values, base = unknowns * self.spreads, self._base
-        bias, between, gain, shear, head_gain, lens, (size, shape) = values[:-1].reshape(-1, 2)
+        bias, between, gain, shear, head_gain, lens, (size, shape), (focal, bend) = values.reshape(-1, 2)
         scale = np.exp((size + shape, size - shape))
         return Calibration(
             _pair(bias + between),
@@ -104,7 +105,8 @@ class _Problem:
             _pair(head_gain + base.head_gain),
             _pair(scale * base.screen_scale),
             _pair(lens + scale * place_cm + base.lens_shift_cm),
-            float(np.exp(values[-1]) * base.focal_scale),
+            float(np.exp(focal) * base.focal_scale),
+            float(bend + base.bend_deg),
         )
 
     def miss_deg(self, calibration: Calibration) -> Array:

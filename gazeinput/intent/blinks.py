@@ -4,12 +4,13 @@ from collections import deque
 
 from gazeinput.intent.lids import Lid
 
-BEFORE_S = 0.17  # a lid that closes more slowly than this is following the gaze down
-BEGINS, DEPTH = 0.78, 0.66  # shares of the gap just before: many natural blinks do not close fully
+BEFORE_S = 0.14  # a lid that closes more slowly than this is following the gaze down
+BEGINS, DEPTH = 0.78, 0.64  # shares of the gap just before: many natural blinks do not close fully
 EACH_EYE_DEPTH = 0.8  # both eyes take part, unlike in a wink
-LEAST_GAP_BEFORE = 0.45  # of the usual gap: narrower eyes flicker
+LEAST_GAP_BEFORE = 0.52  # of the usual gap: narrower eyes flicker
 WIDEST_GAP = 1.1  # of the usual gap: eyes that come back from a stare have not blinked
-RETURNS, LEAST_RISE = 0.4, 0.18  # of the way back up; of the usual gap
+SHALLOW, SHALLOW_S = 0.45, 0.21  # a dip that leaves an eye this open is a glance down, unless it is this brief
+RETURNS, LEAST_RISE = 0.5, 0.18  # of the way back up; of the usual gap
 
 
 class Blinks:
@@ -33,7 +34,8 @@ class Blinks:
         else:
             self._lowest = lowest = min(self._lowest, gaps, key=sum)
             if sum(gaps) - sum(lowest) > max(RETURNS * (sum(self._before) - sum(lowest)), LEAST_RISE * len(gaps)):
-                both = all(low < EACH_EYE_DEPTH * high for low, high in zip(lowest, self._before, strict=True))
+                wider = max(low / max(high, 0.01) for low, high in zip(lowest, self._before, strict=True))
+                both = wider < (EACH_EYE_DEPTH if time_s - self._began_s < SHALLOW_S else SHALLOW)
                 blinked, self._began_s = both and sum(lowest) < DEPTH * sum(self._before), None
                 self._recent.clear()
         self._recent.append((time_s, gaps))

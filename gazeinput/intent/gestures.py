@@ -20,6 +20,7 @@ WINK_S = 0.095  # four frames at 30 fps
 LEAST_OTHER_GAP = 0.5  # looking far down narrows both eyes, and one often reads as shut
 SLOW_LIDS_S = 0.15  # to close and open, around the time that the eyes are shut
 REOPENED, REOPENED_S = 0.2, 0.03  # hysteresis above the shut level
+WIDE_OPEN = 0.8  # no noise reaches this, so one frame of it ends a wink
 AFTER_BLINK_S = 0.12  # one lid often opens later than the other
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
 MOUTH_OPENS, MOUTH_CLOSES, MOUTH_S = 0.6, 0.35, 0.2  # wider and longer than speech
@@ -79,7 +80,8 @@ class Gestures:
             and not asleep
         )
         ends = own is None or own.openness > levels.shut + REOPENED or asleep
-        self._hold(WINKS[side], starts, WINK_S, ends, HIDDEN_S if own is None else REOPENED_S)
+        wait_s = HIDDEN_S if own is None else 0 if own.openness > WIDE_OPEN else REOPENED_S
+        self._hold(WINKS[side], starts, WINK_S, ends, wait_s)
 
     def _blink(self) -> None:
         self._publish("blink", "fire")
