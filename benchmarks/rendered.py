@@ -31,8 +31,6 @@ def calibration(studio: Studio, figures: Figures) -> None:
     figures["miss on a known bias of 3° and 2°, degrees"].append(math.dist(biases[1] - biases[0], (3, 2)))
     lens = Point(*studio.tracker.setup.screen.fraction(0.0, 0.0))
     figures["miss at the lens afterwards, degrees"].append(math.hypot(*settled(studio, studio.picture(None), lens)))
-    for name, side in zip(("left", "right", "top", "bottom"), SIDES, strict=True):
-        figures[f"miss at the {name} side, degrees"].append(math.hypot(*settled(studio, studio.picture(side), side)))
 
 
 def steadiness(studio: Studio, figures: Figures) -> None:
@@ -41,6 +39,14 @@ def steadiness(studio: Studio, figures: Figures) -> None:
     aside = Point(0.5 + math.radians(SACCADE_DEG) * SEAT_CM[2] / studio.tracker.setup.screen.width_cm, 0.5)
     track = studio.degrees(studio.show(studio.picture(aside), 24))[:, 0] - start[0]
     figures["share of a 10° saccade after 2 frames"].append(track[1] / track[-8:].mean())
+
+
+def geometry(studio: Studio, figures: Figures, step: str) -> None:
+    middle = studio.picture()
+    for name, side in zip(("left", "right", "top", "bottom"), SIDES, strict=True):
+        figures[f"{step}: miss at the {name} side, degrees"].append(
+            math.hypot(*settled(studio, studio.picture(side), side))
+        )
     for name, (right, nearer) in {"sideways": (10, 0), "nearer": (0, 10)}.items():
         studio.restart()
         start = settled(studio, middle)
@@ -49,7 +55,7 @@ def steadiness(studio: Studio, figures: Figures) -> None:
             return studio.picture(seat=(SEAT_CM[0] + right * share, SEAT_CM[1], SEAT_CM[2] - nearer * share))
 
         studio.move(12, moved)
-        figures[f"shift from moving 10 cm {name}, degrees"].append(math.dist(settled(studio, moved(1)), start))
+        figures[f"{step}: shift from moving 10 cm {name}, degrees"].append(math.dist(settled(studio, moved(1)), start))
 
 
 def lids(studio: Studio, figures: Figures) -> None:
@@ -74,6 +80,9 @@ if __name__ == "__main__":
         sitting = Studio(number)
         for measure in calibration, steadiness, lids:
             measure(sitting, results)
+        geometry(sitting, results, "after the lens")
+        sitting.calibrate_on_dots()
+        geometry(sitting, results, "after nine dots")
     row(f"over {PEOPLE} people", "mean", "least", "most")
     for title, values in results.items():
         row(title, float(np.mean(values)), float(min(values)), float(max(values)))

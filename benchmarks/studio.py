@@ -11,7 +11,7 @@ from benchmarks.common import DATA, VGA
 from gazeinput.config import Config
 from gazeinput.events import Point, Sample
 from gazeinput.gaze.profiles import ANY_RIG, BLANK
-from gazeinput.gaze.steps import LensStep, Subject
+from gazeinput.gaze.steps import LensStep, PointsStep, Subject
 from gazeinput.geometry import Lens, frame_along, rotation
 from gazeinput.tracker import Tracker
 from gazeinput.vision.observer import USUAL_SHORT_SIDE_FOV_DEG
@@ -81,6 +81,15 @@ class Studio:
                 progress = step.feed(sample, self.tracker.trusted_eyes)
         self.tracker.use(step.result or BLANK, ANY_RIG, self.tracker.setup)
         return step.result is not None
+
+    def calibrate_on_dots(self) -> None:
+        step, progress = PointsStep(Subject(BLANK, ANY_RIG, self.tracker.setup), 9), None
+        while progress is None or progress.phase == "running":
+            dot = progress.target if progress else MIDDLE
+            picture = self.picture(dot)
+            while progress is None or progress.target == dot:
+                progress = step.feed(self.show(picture)[0], self.tracker.trusted_eyes)
+        self.tracker.use(step.result or BLANK, ANY_RIG, self.tracker.setup)
 
     def degrees(self, samples: list[Sample], origin: Point = MIDDLE) -> np.ndarray:
         """The samples' points, as right and down from `origin`, in degrees from the seat. NaN where there is none."""

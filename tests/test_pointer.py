@@ -73,3 +73,10 @@ def test_a_screen_turned_clockwise_has_its_lens_on_the_right():
     screen = Screen(32, 20, 0, 1)
     assert screen.turned(90) == Screen(20, 32, 11, -16)
     assert screen.turned(90).turned(270) == screen
+
+
+def test_flickering_lids_do_not_freeze_the_point():
+    player, target = Timeline().play(1), Point(0.5, 0.95)
+    for level in (0.5, 0.75) * 8:
+        player.play(0, target, left=level, right=level)
+    assert miss_deg(player.last.point, target) < 0.1

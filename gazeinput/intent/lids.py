@@ -13,6 +13,7 @@ RISE_S, FALL_S = 1.5, 5.0  # the usual levels follow wider eyes quickly and narr
 LEARN_ABOVE = 0.5  # nothing is learnt while either eye is less open, so a long wink never becomes usual
 MOVING_LID, MOVING_S = 0.17, 0.1  # an eye this much less open than its most of that long ago is closing
 SETTLE_S = 0.06  # after a blink, the eye is still rolling back
+LONGEST_HOLD_S = 0.3  # lids that flicker for longer are not blinking, and the point must go on
 
 
 class Lid(NamedTuple):
@@ -29,7 +30,7 @@ class Lids:
     def __init__(self) -> None:
         self._usual = [FIRST_USUAL, FIRST_USUAL]
         self._recent: deque[tuple[float, LidPair]] = deque()
-        self._moved_s = -math.inf
+        self._moved_s = self._settled_s = -math.inf
 
     def update(self, time_s: float, eyes: tuple[EyeReading, EyeReading]) -> tuple[LidPair, TrustedEyes]:
         left, right = (
@@ -50,7 +51,10 @@ class Lids:
             self._recent.popleft()
         if self._is_moving(0) or self._is_moving(1):
             self._moved_s = time_s
-        steady = time_s - self._moved_s > SETTLE_S
+        settled = time_s - self._moved_s > SETTLE_S
+        if settled or not any(lid and lid.openness >= SHUT for lid in (left, right)):
+            self._settled_s = time_s
+        steady = settled or time_s - self._settled_s > LONGEST_HOLD_S
         trusted = [
             eye if steady and lid and lid.openness >= SHUT else None
             for eye, lid in zip(eyes, (left, right), strict=True)

@@ -14,6 +14,9 @@ from gazeinput.vision.runtime import WEIGHTS
 # `pitch_line`: slope and offset from fitted to true pitch, which the mesh reads too flat.
 MEAN_FACE = WEIGHTS / "mean_face.npz"
 LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
+# Away from the image's middle, perspective makes a face look turned inward: by this over its distance, for each
+# degree off the lens's axis, in yaw and pitch. Measured on renders.
+KEYSTONE_CM = (6.7, 3.4)
 _CORNERS = np.array(EYE_CORNERS)
 
 
@@ -66,6 +69,8 @@ class HeadFitter:
         shape = (points - self._weights @ points) @ (turn / px_per_cm)
         misfit_cm = float(self._weights @ np.square(shape - self._face).sum(axis=1)) ** 0.5
         yaw, pitch, roll = pose_angles(turn)
+        off_axis_deg = np.degrees(facing[:2, 2]) * px_per_cm / lens.focal_px
+        yaw, pitch = yaw + KEYSTONE_CM[0] * float(off_axis_deg[0]), pitch + KEYSTONE_CM[1] * float(off_axis_deg[1])
         axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg, roll)
         depths = lens.focal_px / px_per_cm + self._face[_CORNERS].mean(axis=1) @ axes[2]
         pixels = landmarks[_CORNERS, :2].mean(axis=1)
