@@ -70,7 +70,7 @@ class GateConfig(Section, frozen=True):
     """The poses and positions in which gaze is active, each as (least, most)."""
 
     yaw_deg: tuple[Degrees, Degrees] = (-33, 33)
-    pitch_deg: tuple[Degrees, Degrees] = (-27, 28)
+    pitch_deg: tuple[Degrees, Degrees] = (-27, 30)
     roll_deg: tuple[Degrees, Degrees] = (-45, 45)
     x_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
     y_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
