@@ -13,8 +13,8 @@ from typing import get_args
 
 import numpy as np
 
-from benchmarks.common import MOVING_HEAD, PORT, STILL_HEAD, clip_frames, row, scratch, tracker_for
-from gazeinput import Client, Status
+from benchmarks.common import MOVING_HEAD, PORT, STILL_HEAD, clip_frames, row, running, scratch, tracker_for
+from gazeinput import Status
 from gazeinput.bus.server import Server
 from gazeinput.config import BusConfig, Config, Preset
 from gazeinput.vision.eyes import EYE_NETWORK
@@ -25,6 +25,7 @@ from models.mediapipe_onnx import write_models
 BUILD = Path(__file__).parents[1] / "build/peers"
 # Later releases of EyeTrax download a model when they start.
 PEERS = {"mediapipe": ["mediapipe==0.10.21"], "eyetrax": ["eyetrax==0.3.1", "mediapipe==0.10.21"]}
+SUBSCRIBER = f"from gazeinput import Client\nfor _ in Client({PORT}): pass"
 FRAMES, ROUNDS = 450, 3
 Timer = Callable[[Path], tuple[float, ...]]  # wall and CPU seconds a frame
 
@@ -50,7 +51,7 @@ def peer(name: str, stack: ExitStack) -> Timer:
 
 
 def ours(preset: Preset, server: Server, path: Path) -> tuple[float, ...]:
-    """From the frame to its published sample. The subscriber's thread is in this process, and is counted too."""
+    """From the frame to its published sample. A subscriber listens in another process."""
     frames, tracker = np.load(path), tracker_for(preset)
     wall_s, cpu_s = time.perf_counter(), time.process_time()
     for index, frame in enumerate(frames):
@@ -62,7 +63,7 @@ def ours(preset: Preset, server: Server, path: Path) -> tuple[float, ...]:
 def side_by_side(folder: Path, peers: list[str]) -> None:
     with ExitStack() as stack:
         server = stack.enter_context(Server(Config(bus=BusConfig(PORT))))
-        stack.enter_context(Client(PORT))
+        stack.enter_context(running(sys.executable, "-c", SUBSCRIBER))
         timers = {name: peer(name, stack) for name in peers} | {p: partial(ours, p, server) for p in get_args(Preset)}
         row("clip", "tracker", "wall ms", "CPU ms", "wall ratio", "CPU ratio")
         for clip in STILL_HEAD + MOVING_HEAD:

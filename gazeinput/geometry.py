@@ -42,11 +42,15 @@ def frame_along(ray: Array, roll_deg: float = 0.0) -> Array:
     """
     x, y, z = ray.tolist()
     length, level = math.sqrt(x * x + y * y + z * z), math.hypot(x, z)
-    right = (z / level, 0.0, -x / level)
-    up = (-x * y / (level * length), level / length, -y * z / (level * length))
+    right_x, right_z = z / level, -x / level
+    up_x, up_y, up_z = y * right_z / length, level / length, -y * right_x / length
     cos, sin = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg))
     return np.array(
-        [(cos * r - sin * u, sin * r + cos * u, a / length) for r, u, a in zip(right, up, (x, y, z), strict=True)]
+        (
+            (cos * right_x - sin * up_x, sin * right_x + cos * up_x, x / length),
+            (-sin * up_y, cos * up_y, y / length),
+            (cos * right_z - sin * up_z, sin * right_z + cos * up_z, z / length),
+        )
     )
 
 

@@ -57,14 +57,15 @@ class Converter:
         self.graph = self.model.Subgraphs(0)
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[TensorProto] = []
+        self.input_scale = 1.0
         self.names: dict[int, str] = {}
         self.dequantized: dict[int, int] = {}
 
     def convert(self, black: float) -> onnx.ModelProto:
         source = self.graph.Inputs(0)
         image = self.node("Cast", self.node("Transpose", "image", perm=TO_NCHW), to=TensorProto.FLOAT)
-        image = self.node("Mul", image, np.float32((1 - black) / 255))
-        self.names[source] = self.node("Add", image, np.float32(black)) if black else image
+        self.input_scale = (1 - black) / 255  # goes into the first convolution
+        self.names[source] = self.node("Add", image, np.float32(black / self.input_scale)) if black else image
         for index in range(self.graph.OperatorsLength()):
             self.add_operator(self.graph.Operators(index))
         outputs = [
@@ -87,7 +88,7 @@ class Converter:
                 options = _options(operator, tflite.DepthwiseConv2DOptions if depthwise else tflite.Conv2DOptions)
                 kernel = self.constant(inputs[1]).transpose([3, 0, 1, 2] if depthwise else TO_NCHW)
                 if inputs[0] == self.graph.Inputs(0):
-                    kernel = kernel[:, ::-1]  # RGB to BGR
+                    kernel = kernel[:, ::-1] * self.input_scale  # and from RGB to BGR
                 group = channels if depthwise else 1
                 y = self.node("Conv", x, kernel, self.constant(inputs[2]), group=group, **_window(options))
             case "MAX_POOL_2D":

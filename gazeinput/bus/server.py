@@ -51,7 +51,7 @@ class Server:
     def publish(self, messages: Iterable[Message]) -> None:
         """Never waits: a subscriber that is 1,000 messages behind misses what follows."""
         for message in messages:
-            self._publisher.send(TOPICS[type(message)], zmq.SNDMORE)
+            self._publisher.send(TOPICS[type(message)], sockets.SNDMORE)
             self._publisher.send(encode(message))
             for sender in self._senders:
                 sender.send(message)

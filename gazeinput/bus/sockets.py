@@ -6,6 +6,7 @@ from gazeinput.errors import GazeInputError
 
 LOOPBACK = "127.0.0.1"
 RECONNECT_MS = 20
+POLLIN, SNDMORE = int(zmq.POLLIN), int(zmq.SNDMORE)  # plain integers: the enums are slow on every frame
 
 
 def control_port(port: int) -> int:
@@ -31,4 +32,4 @@ def port_error(port: int, cause: str | None) -> GazeInputError:
 
 
 def has_message(socket: zmq.Socket) -> bool:
-    return bool(int(socket.get(zmq.EVENTS)) & int(zmq.POLLIN))
+    return bool(int(socket.get(zmq.EVENTS)) & POLLIN)

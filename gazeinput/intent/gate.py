@@ -79,8 +79,9 @@ class Gate:
 
 
 def _above(value: float, limit: float, margin: float) -> float:
-    return min(max(LIMIT + (value - limit) / (2 * margin), 0.0), 1.0)
+    score = LIMIT + (value - limit) / (2 * margin)
+    return 1.0 if score > 1 else max(score, 0.0)
 
 
 def _within(value: float, bounds: tuple[float, float], margin: float) -> float:
-    return min(_above(value, bounds[0], margin), _above(bounds[1], value, margin))
+    return _above(min(value - bounds[0], bounds[1] - value), 0, margin)

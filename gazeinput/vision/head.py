@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from gazeinput.events import Head
@@ -43,11 +44,11 @@ class HeadFit:
 
 def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Array]:
     """Landmarks as a camera aimed at the face would see them, in pixels, and that camera's axes."""
-    centre = landmarks[_CORNERS, :2].mean(axis=(0, 1))
+    centre = landmarks[_CORNERS.ravel(), :2].sum(axis=0) / 4
     ray = lens.unproject(centre, lens.focal_px)
     axes = frame_along(ray)
     linear = np.eye(3)
-    linear[:2, :2] = np.linalg.inv(lens.jacobian(ray) @ axes[:, :2]).T
+    linear[:2, :2] = cv2.invert(lens.jacobian(ray) @ axes[:, :2])[1].T
     return landmarks @ linear, axes
 
 
@@ -58,6 +59,7 @@ class HeadFitter:
             self._pitch_slope, self._pitch_offset_deg = stored["pitch_line"].tolist()
         self._centre = self._weights @ points
         self._face = points - self._centre
+        self._eyes = self._face[_CORNERS].mean(axis=1)
         self._weighted = self._face * self._weights[:, None]
         self._spread = float((self._weighted * self._face).sum())
 
@@ -67,12 +69,12 @@ class HeadFitter:
         u, stretch, v = np.linalg.svd(points.T @ self._weighted)
         turn, px_per_cm = u @ v, float(stretch.sum()) / self._spread
         shape = (points - self._weights @ points) @ (turn / px_per_cm)
-        misfit_cm = float(self._weights @ np.square(shape - self._face).sum(axis=1)) ** 0.5
+        misfit_cm = float((self._weights @ np.square(shape - self._face)).sum()) ** 0.5
         yaw, pitch, roll = pose_angles(turn)
         off_axis_deg = np.degrees(facing[:2, 2]) * px_per_cm / lens.focal_px
         yaw, pitch = yaw + KEYSTONE_CM[0] * float(off_axis_deg[0]), pitch + KEYSTONE_CM[1] * float(off_axis_deg[1])
         axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg, roll)
-        depths = lens.focal_px / px_per_cm + self._face[_CORNERS].mean(axis=1) @ axes[2]
-        pixels = landmarks[_CORNERS, :2].mean(axis=1)
+        depths = lens.focal_px / px_per_cm + self._eyes @ axes[2]
+        pixels = landmarks[_CORNERS, :2].sum(axis=1) / 2
         eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])
         return HeadFit(axes, eyes, shape + self._centre, misfit_cm)

@@ -28,7 +28,7 @@ class Effort:
     eye_crops: int = 1
 
 
-EFFORTS: dict[Preset, Effort] = {"low": Effort(0.5, 0.9), "default": Effort(0.15, 0.2), "quality": Effort(0, 0, 5)}
+EFFORTS: dict[Preset, Effort] = {"low": Effort(1.0, 1.8), "default": Effort(0.15, 0.26), "quality": Effort(0, 0, 5)}
 
 
 @dataclass(frozen=True, slots=True)

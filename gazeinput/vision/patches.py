@@ -40,8 +40,9 @@ class EyeView:
     def moved(self, right_px: float, down_px: float) -> "EyeView":
         """After the eye has moved a little across the image, at the same distance."""
         to_image, position_cm = self.to_image.copy(), self.position_cm.copy()
-        to_image[:, 2] += (right_px, down_px)
-        position_cm[:2] -= (right_px * self.cm_per_px, down_px * self.cm_per_px)
+        for axis, step_px in enumerate((right_px, down_px)):
+            to_image[axis, 2] += step_px
+            position_cm[axis] -= step_px * self.cm_per_px
         return EyeView(position_cm, self.cm_per_px, self.roll_deg, self.axes, to_image, self.head_deg)
 
 
