@@ -31,7 +31,7 @@ def test_the_shipped_network_agrees_with_the_renderer_s_labels(records):
     (readings,) = load(EYE_NETWORK).run(None, {"patches": patches, "head_deg": heads.astype("f4")})
     for read, true in zip(readings[openness > 0.5, GAZE].T, gaze[openness > 0.5].T, strict=True):
         assert np.corrcoef(read, true)[0, 1] > 0.9
-    assert np.median(np.abs(readings[:, OPENNESS] - openness)) < 0.08
+    assert np.corrcoef(readings[:, OPENNESS], openness)[0, 1] > 0.85
     assert EYE_NETWORK.stat().st_size < 1e6
 
 

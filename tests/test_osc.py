@@ -122,8 +122,9 @@ def test_godot_calibrates(godot, spawn, port, face_video):
 
 
 @needs("godot3-server")
-def test_godot_loses_no_gesture_when_half_the_packets_are_lost_and_lets_go_at_the_end(godot, port):
-    script, rng = Script(), random.Random(0)
+@pytest.mark.parametrize("seed", range(4))
+def test_godot_loses_no_gesture_when_half_the_packets_are_lost_and_lets_go_at_the_end(godot, port, seed):
+    script, rng = Script(), random.Random()
     with socket.socket(type=socket.SOCK_DGRAM) as udp:
 
         def send_frame(loss):
@@ -133,6 +134,7 @@ def test_godot_loses_no_gesture_when_half_the_packets_are_lost_and_lets_go_at_th
                         udp.sendto(datagram(address, *values), ("127.0.0.1", port + 2))
 
         until(lambda: send_frame(0) or "asked" in godot)
+        rng.seed(seed)
         script.look(0, 0, 0.3).blink().look(0, 0, 0.6).blink().look(0, 0, 0.3).wink("right", 0.6)
         until(lambda: send_frame(0.5) or script.finished)
     until(lambda: "wink_right ended" in godot)

@@ -26,6 +26,7 @@ var head_cm := Vector3()
 var _socket := PacketPeerUDP.new()
 var _held := {}
 var _counts := {}
+var _uncounted := {}  # gestures seen as held whose count has not arrived yet
 var _calibration := []
 var _run := 0
 var _heard_ms := 0
@@ -97,6 +98,8 @@ func _take(path: PoolStringArray, values: Array):
 			head_deg = Vector3(values[0], values[1], values[2])
 			head_cm = Vector3(values[3], values[4], values[5])
 		["held", 2, 1]:
+			if values[0] == 1 and not is_held(path[1]):
+				_uncounted[path[1]] = 1
 			_set_held(path[1], values[0] == 1)
 		["count", 2, 1]:
 			_count(path[1], values[0])
@@ -112,13 +115,14 @@ func _take(path: PoolStringArray, values: Array):
 
 
 func _count(gesture: String, count: int):
-	for _missed in range(count - _counts.get(gesture, count)):
+	for _missed in range(count - _counts.get(gesture, count) - _uncounted.get(gesture, 0)):
 		if gesture in HELD:
 			_set_held(gesture, false)
 			_set_held(gesture, true)
 		else:
 			emit_signal("gesture_started", gesture)
 	_counts[gesture] = count
+	_uncounted.erase(gesture)
 
 
 func _set_held(gesture: String, held: bool):
