@@ -19,7 +19,7 @@ from gazeinput.intent.presence import PresenceWatch
 from gazeinput.observation import Observation, TrustedEyes
 from gazeinput.vision.observer import EFFORTS, Observer
 
-IDLE_AFTER_S, IDLE_PERIOD_S = 2.0, 0.35  # with nobody there, look this rarely
+IDLE_AFTER_S, IDLE_PERIOD_S = 2.0, 0.4  # with nobody there, look this rarely
 LONGEST_GAP_S = 1.0  # after a longer gap between frames, nothing that was under way still holds
 
 

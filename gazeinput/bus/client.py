@@ -19,7 +19,7 @@ from gazeinput.events import Gesture, Message, Result, Sample, Status, decode
 
 POLL_MS = 20
 QUIET_S = 0.2  # with no sample for this long, an active tracker is taken for dead, and what is held ends
-GONE_S = 1.0  # the same for one that is idle, and sends three samples a second
+GONE_S = 1.0  # the same for one that is idle, and sends a sample every 0.4 s
 MAX_WAITING_GESTURES = 65536
 
 

@@ -62,7 +62,8 @@ class Actions:
                 self.move(("gesture", gesture.name), True, gesture.time_s if gesture.phase == "start" else None)
             if gesture.phase != "start":
                 self.move(("gesture", gesture.name), False)
-        self._ripen(time_s)
+        if self._waiting:
+            self._ripen(time_s)
 
     def move(self, control: Control, down: bool, held_since_s: float | None = None) -> None:
         for name, controls in self._controls.items():

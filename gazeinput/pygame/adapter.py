@@ -25,6 +25,7 @@ from gazeinput.pygame.window import Pair, Place, Viewport
 STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
 LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
 STAND_IN_REPEAT_S = 0.1
+WINDOW_CHECK_S = 0.1  # asking SDL where the window is would be most of an update's cost
 USUAL_ERROR = 0.08  # of the screen's diagonal: about what calibration leaves on real faces
 CAMERA_FAULTS = ("camera_unavailable", "camera_black", "camera_lost")
 
@@ -76,6 +77,8 @@ class GazeInput:
         self._viewport: Viewport | None = None
         self._surface = self._mapping = window.Mapping()
         self._geometry: object = None
+        self._glance: object = None
+        self._windowed = False
         self._run: int | None = None
         self._paused, self._said = False, commands.StandIn()
         self._updated_s = self._said_s = time.perf_counter()
@@ -86,7 +89,11 @@ class GazeInput:
         scripted = isinstance(link, Script)
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s, self.status = now_s, link.status
-        windowed = self._follow_tracker_and_window()
+        surface = pygame.display.get_surface()
+        glance = (surface and surface.get_size(), self._viewport, self.status.run, now_s // WINDOW_CHECK_S)
+        if glance != self._glance:
+            self._glance, self._windowed = glance, self._follow_tracker_and_window()
+        windowed = self._windowed
         sample, gestures = self._poll(now_s) if windowed else link.poll()
         focused = scripted or (windowed and pygame.key.get_focused())
         self.sample, self.gestures = sample, _recent(gestures, sample) if gestures else gestures
@@ -105,7 +112,7 @@ class GazeInput:
             actions.move(control, down)
         if not focused or calibrating:
             self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
-        if windowed:
+        if windowed and (actions.changes or self.gestures or sample.presence != before.presence):
             self._post_events(before)
 
     def held(self, action: str) -> bool:
