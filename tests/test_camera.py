@@ -124,3 +124,12 @@ def test_calibrating_saves_a_profile_that_the_face_then_selects(live):
     run_until(lambda sample: sample.gaze and max(abs(sample.gaze.yaw_deg), abs(sample.gaze.pitch_deg)) < 1)
     _, other, run_until = live(Config(tracker=TrackerConfig(switch_by_face=True)))
     run_until(lambda _: other.status.profile == "Eileen")
+
+
+def test_the_monitors_are_not_polled_while_the_player_sits_there(live, monkeypatch):
+    monkeypatch.setattr(video_feed, "REVIEW_S", 0.01)
+    _, _, run_until = live()
+    asked = []
+    monkeypatch.setattr(display, "monitors", lambda: asked.append(1) or [])
+    run_until(lambda sample: sample.frame > 40)
+    assert not asked

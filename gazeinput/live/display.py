@@ -32,17 +32,15 @@ class Display:
     def monitor(self) -> Monitor | None:
         return Monitor(m.x, m.y, m.width, m.height) if (m := self._current) else None
 
-    def refresh(self) -> bool:
-        """Ask the system again. True if the monitor has changed."""
-        before, self._current = self._current, self._pick(monitors()) or self._current
-        return self._current != before
-
-    def follow(self, x_px: int, y_px: int) -> bool:
-        """Take the monitor that holds this pixel, unless the config names one. True if that is a change."""
-        for index, m in enumerate(monitors() if self._config.screen.monitor is None else ()):
-            if m.x <= x_px < m.x + m.width and m.y <= y_px < m.y + m.height:
+    def refresh(self, pixel: tuple[int, int] | None = None) -> bool:
+        """Ask the system again, and take the monitor with this pixel unless the config names one. True on a change."""
+        found, before = monitors(), self._current
+        for index, m in enumerate(found):
+            holds = pixel and m.x <= pixel[0] < m.x + m.width and m.y <= pixel[1] < m.y + m.height
+            if holds and self._config.screen.monitor is None:
                 self._index = index
-        return self.refresh()
+        self._current = self._pick(found) or before
+        return self._current != before
 
     def setup(self, turned_deg: int = 0) -> Setup:
         """`turned_deg` is how far the screen, with the camera on it, has been turned clockwise."""

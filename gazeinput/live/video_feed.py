@@ -16,7 +16,10 @@ from gazeinput.live.display import Display
 from gazeinput.live.player import Player
 from gazeinput.tracker import IDLE_PERIOD_S, Tracker
 
-REVIEW_S, IDLE_REVIEW_S = 2.0, 6.0  # how often the rates are worked out and the monitor is looked at
+REVIEW_S = 2.0  # how often the rates are worked out
+# screeninfo keeps about 30 KB on every call, so the monitor is not polled. A screen that turns takes its camera
+# along, which loses or rolls the face: only then is it looked at, on this many reviews.
+MONITOR_CHECKS, ROLLED_DEG = 2, 40.0
 TRY_TURN_S = 0.6  # how long each turn of the camera gets to show a face
 
 
@@ -29,7 +32,8 @@ class VideoFeed:
         self._tracker = Tracker(config)
         self._paused = self._active = False
         self._cameras: dict[int, str] = {}
-        self._turned_deg = 0
+        self._turned_deg = self._monitor_checks = 0
+        self._upright = False
         self._turns: Iterator[int] | None = None  # the turns still to try, after the screen was turned
         self._result_s = self._reviewed_s = self._turned_s = time.perf_counter()
         self._costs_s: list[float] = []
@@ -54,7 +58,7 @@ class VideoFeed:
         )
 
     def advance(self, timeout_s: float) -> Result | None:
-        if time.perf_counter() - self._reviewed_s > (IDLE_REVIEW_S if self._tracker.idle else REVIEW_S):
+        if time.perf_counter() - self._reviewed_s > REVIEW_S:
             self._review()
         frame, now_s = self._source.read(timeout_s), time.perf_counter()
         if frame and not self._paused:
@@ -88,8 +92,8 @@ class VideoFeed:
                 self._source.pause(self._paused)
                 self._apply()
             case commands.UseMonitor(x_px, y_px):
-                if self._display.follow(x_px, y_px):
-                    self._apply()
+                if self._display.refresh((x_px, y_px)):
+                    self._monitor_changed()
             case commands.UseProfile(name):
                 self._player.use(name)
                 self._apply()
@@ -107,6 +111,10 @@ class VideoFeed:
         tracker = self._tracker
         result = tracker.process(frame.image, frame.time_s)
         self._costs_s.append(time.perf_counter() - frame.arrived_s)
+        head, was_upright = result.sample.head, self._upright
+        self._upright = head is not None and abs(head.roll_deg) < ROLLED_DEG
+        if was_upright and not self._upright:
+            self._monitor_checks = MONITOR_CHECKS
         self._source.throttle(IDLE_PERIOD_S if tracker.idle else 0)
         if self._player.watch(result.sample, tracker.trusted_eyes, lambda: tracker.signature(frame.image)):
             self._apply()
@@ -115,15 +123,21 @@ class VideoFeed:
         return result
 
     def _review(self) -> None:
-        now_s, costs, before = time.perf_counter(), self._costs_s, self._monitor
+        now_s, costs = time.perf_counter(), self._costs_s
         self._fps = round(len(costs) / (now_s - self._reviewed_s), 1)
         self._cost_ms = round(1000 * sum(costs) / len(costs), 2) if costs else 0.0
         self._reviewed_s, self._costs_s = now_s, []
-        if self._display.refresh():
-            self._apply()
-            after = self._monitor
-            if before and after and (before.width_px > before.height_px) != (after.width_px > after.height_px):
-                self._turns, self._turned_s = itertools.cycle(range(0, 360, 90)), now_s
+        if self._monitor_checks:
+            self._monitor_checks -= 1
+            if self._display.refresh():
+                self._monitor_changed()
+
+    def _monitor_changed(self) -> None:
+        before = self._monitor
+        self._apply()
+        after = self._monitor
+        if before and after and (before.width_px > before.height_px) != (after.width_px > after.height_px):
+            self._turns, self._turned_s = itertools.cycle(range(0, 360, 90)), time.perf_counter()
 
     def _try_turn(self, upright: bool) -> None:
         """The system does not say which way the screen turned, or whether the camera went along. The face does."""

@@ -78,6 +78,7 @@ class GazeInput:
         self._surface = self._mapping = window.Mapping()
         self._geometry: object = None
         self._glance: object = None
+        self._desktops: list[tuple[int, int]] = []
         self._windowed = False
         self._run: int | None = None
         self._paused, self._said = False, commands.StandIn()
@@ -199,15 +200,19 @@ class GazeInput:
                 self.send(self._configure)
             if self._paused:
                 self.pause()
-        geometry = (placement, status.monitor, self._viewport, status.run)
+        desktops = pygame.display.get_desktop_sizes() if placement else []
+        geometry = (placement, status.monitor, self._viewport, desktops)
         if placement and geometry != self._geometry:
-            self._geometry, desktops = geometry, pygame.display.get_desktop_sizes()
+            self._geometry = geometry
             self._surface = window.surface_mapping(placement, status.monitor, desktops)
             self._mapping = self._surface.seen_in(*self._viewport) if self._viewport else self._surface
-            if status.monitor and len(desktops) > 1:
-                unit = window.units_per_pixel(status.monitor, desktops)
-                middle = (round((a + b / 2) / unit) for a, b in zip(placement.position, placement.size, strict=True))
-                self.send(commands.UseMonitor(*middle))
+            if monitor := status.monitor:
+                unit = window.units_per_pixel(monitor, desktops)
+                x, y = (round((a + b / 2) / unit) for a, b in zip(placement.position, placement.size, strict=True))
+                on_it = 0 <= x - monitor.x_px < monitor.width_px and 0 <= y - monitor.y_px < monitor.height_px
+                if desktops != self._desktops or (len(desktops) > 1 and not on_it):
+                    self.send(commands.UseMonitor(x, y))
+                self._desktops = desktops
         return placement is not None
 
     def _poll(self, now_s: float) -> Result:
