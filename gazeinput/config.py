@@ -83,7 +83,7 @@ class GateConfig(Section, frozen=True):
 
 
 class GestureConfig(Section, frozen=True):
-    double_blink_s: Seconds = 0.35  # between the ends of the two blinks
+    double_blink_s: Seconds = 0.3  # between the ends of the two blinks; natural pairs are rarely this quick
     eyes_shut_s: Seconds = 0.6  # the slowest natural blinks last 0.5 s
     sequence_gap_s: Seconds = 1.5  # between the starts of a sequence's steps
     sequences: Annotated[dict[GestureName, tuple[str, ...]], Meta(max_length=32)] = {}
