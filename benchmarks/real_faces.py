@@ -72,6 +72,19 @@ def mirrored_eyes() -> None:
     row("mirrored stills read right", dict(right))
 
 
+def winks_from_stills() -> None:
+    """A second of a person's plain still, a second of their wink, and the plain one again."""
+    outcomes = Counter[str]()
+    for path in sorted((DATA / "eyes/images").glob("*-wink.png")):
+        plain, tracker = read_still(path.with_name(path.name.replace("wink", "noglasses"))), Tracker()
+        frames = [plain] * 30 + [read_still(path)] * 30 + [plain] * 30
+        said = [
+            g for i, frame in enumerate(frames) for g in tracker.process(frame, i / 30).gestures if g.phase == "start"
+        ]
+        outcomes[", ".join(f"{g.name} after {g.time_s - 1:.2f} s" for g in said) or "nothing"] += 1
+    row("sequences built from the wink stills", dict(outcomes))
+
+
 def one_eye() -> None:
     for folder in sorted((DATA / "gaze").iterdir()):
         tracker = Tracker(load_config(folder / "setup.toml") if (folder / "setup.toml").exists() else Config())
@@ -117,5 +130,5 @@ def switching() -> None:
 
 
 if __name__ == "__main__":
-    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, one_eye, switching:
+    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, winks_from_stills, one_eye, switching:
         measure()
