@@ -32,12 +32,14 @@ class Player:
 
     def calibrate(self, command: Calibrate, rig: str, setup: Setup) -> None:
         subject = Subject(self.profile, rig, setup)
-        steps = {
-            "lens": LensStep(subject),
-            "points": PointsStep(subject, command.points, command.area),
-            "winks": WinkStep(subject),
-        }
-        self._step, self._signatures, self.progress = steps[command.step], [], None
+        match command.step:
+            case "lens":
+                self._step = LensStep(subject)
+            case "points":
+                self._step = PointsStep(subject, command.points, command.area)
+            case "winks":
+                self._step = WinkStep(subject)
+        self._signatures, self.progress = [], None
 
     def cancel(self) -> None:
         if self._step:

@@ -13,7 +13,7 @@ EYE_NETWORK = WEIGHTS / "eyes.onnx"
 # The network's readings for an eye. The points are x, y in cm from the patch's centre: inner corner,
 # outer corner, pupil, middle of the upper lid, middle of the lower lid.
 GAZE, SPREAD, OPENNESS, GAP, VISIBILITY, POINTS = slice(0, 2), slice(2, 4), 4, 5, 6, slice(7, 17)
-# Extra crops for the quality preset, in cm: so that their errors partly cancel.
+# Extra crops for the quality preset, shifted by these cm so that their errors partly cancel.
 SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)])
 
 

@@ -59,6 +59,7 @@ class Detector:
     def find(self, image: np.ndarray, within: Region) -> list[Region]:
         """Regions that may hold a face, the largest first."""
         to_image = within.to_image(DETECTOR_PX)
+        # Not `warp`, which repeats the edge: the detector expects black beyond the image.
         fine = cv2.warpAffine(
             image,
             within.to_image(2 * DETECTOR_PX),
