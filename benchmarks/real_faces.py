@@ -17,6 +17,7 @@ from gazeinput.gaze.pointer import Pointer
 from gazeinput.gaze.recognition import FRONTAL_DEG, mean_signature, recognise
 from gazeinput.gaze.solver import Fixation, solve
 from gazeinput.tracker import Tracker
+from gazeinput.vision.landmarks import Cadence
 from gazeinput.vision.observer import Effort, Observer
 
 
@@ -32,7 +33,7 @@ def skipping() -> None:
     row("clip", "preset", "mean", "99th percentile, in degrees from every stage on every frame")
     for clip in MOVING_HEAD:
         thorough = Tracker()
-        thorough.observer = Observer(Effort(0, 0))
+        thorough.observer = Observer(Effort(Cadence(0, 0)))
         reference = gaze_of(played(thorough, clip))
         for preset in get_args(Preset)[:2]:
             apart = np.hypot(*(gaze_of(played(tracker_for(preset), clip)) - reference).T)

@@ -18,8 +18,10 @@ from gazeinput.intent.lids import Lid, Lids
 from gazeinput.intent.presence import PresenceWatch
 from gazeinput.observation import Observation, TrustedEyes
 from gazeinput.vision.observer import EFFORTS, Observer
+from gazeinput.vision.stillness import Stillness
 
 IDLE_AFTER_S, IDLE_PERIOD_S = 2.0, 0.4  # with nobody there, look this rarely
+STILL_PERIOD_S = 2.0  # and this rarely, once the picture has not changed for as long
 LONGEST_GAP_S = 1.0  # after a longer gap between frames, nothing that was under way still holds
 
 
@@ -57,7 +59,7 @@ class Tracker:
             ended = self.gestures.release(self._frame + 1, round(time_s, 4))
             self._forget()
         first, seen = self._found_s == math.inf, None
-        if not self.idle or time_s - self._searched_s >= IDLE_PERIOD_S:
+        if not self.idle or self._search_is_due(image, time_s):
             self._searched_s, seen = time_s, self.observer.observe(image, time_s, thorough=first)
         sample, gestures = self.interpret(seen, time_s)
         return Result(sample, ended + gestures)
@@ -115,6 +117,10 @@ class Tracker:
         """What tells the player from others, in the BGR frame that was just processed."""
         return self.observer.signature(self._upright(image, "bgr"))
 
+    def _search_is_due(self, image: np.ndarray, time_s: float) -> bool:
+        still = self._stillness.seconds(image, time_s) > STILL_PERIOD_S
+        return time_s - self._searched_s >= (STILL_PERIOD_S if still else IDLE_PERIOD_S)
+
     def _upright(self, image: np.ndarray, pixels: Pixels) -> np.ndarray:
         return upright(image, pixels, self.config.camera.mirrored, self.rotation_deg)
 
@@ -131,7 +137,7 @@ class Tracker:
         self.pointer.reset()
         self.gate = Gate(self.gate.limits)
         self._lids, self._expression, self._presence = Lids(), ExpressionMeter(), PresenceWatch()
-        self._found_s, self._searched_s = math.inf, -math.inf
+        self._found_s, self._searched_s, self._stillness = math.inf, -math.inf, Stillness()
 
 
 def _eye(lid: Lid | None, position_cm: tuple[float, ...]) -> Eye:

@@ -1,10 +1,17 @@
 import cv2
 import numpy as np
 import pytest
+import skimage.data
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
 from gazeinput.config import CameraConfig, Config, TrackerConfig
 from gazeinput.tracker import Tracker
+from gazeinput.vision.face import Detector
+from gazeinput.vision.flow import FOLLOWED, FaceFlow
+from gazeinput.vision.lock import FaceLock
+from gazeinput.vision.patches import EYE_PATCH, cut, grey, warp
 
 
 def play(frames, tracker=None, start_s=0.0):
@@ -78,6 +85,45 @@ def test_a_moving_face_is_followed(face, preset):
         zip(play(frames, Tracker(Config(tracker=TrackerConfig(preset=preset)))), frames, strict=True)
     )[::4]:
         assert sample.head.x_cm == pytest.approx(Tracker().process_still(frame).head.x_cm, abs=0.5)
+
+
+@pytest.mark.parametrize(("right_px", "scale", "clockwise_deg"), [(7, 1, 0), (0, 1.04, 0), (-4, 0.98, 3)])
+def test_flow_moves_the_landmarks_with_the_face(face, right_px, scale, clockwise_deg):
+    landmarks = FaceLock().fit(face, 0, thorough=True).landmarks
+    matrix = cv2.getRotationMatrix2D((310, 220), -clockwise_deg, scale)
+    expected = landmarks[FOLLOWED, :2] @ matrix[:, :2].T + matrix[:, 2] + (right_px, 0)
+    flow = FaceFlow(face, landmarks, 0j)
+    assert flow.follow(moved(face, right_px, scale, clockwise_deg), 1 / 30)[FOLLOWED, :2] == pytest.approx(
+        expected, abs=1
+    )
+    assert flow.turned_deg == pytest.approx(clockwise_deg, abs=1)
+
+
+@pytest.mark.parametrize("preset", ["low", "default"])
+def test_a_face_that_is_cut_away_is_gone_at_once(face, preset):
+    for other in np.zeros_like(face), cv2.resize(skimage.data.coffee(), (640, 480)):
+        samples = play([face] * 8 + [other], Tracker(Config(tracker=TrackerConfig(preset=preset))))
+        assert (samples[-2].active, samples[-1].head) == (True, None)
+
+
+@given(st.floats(-100, 740), st.floats(-100, 580), st.floats(3, 16), st.floats(-3, 3))
+def test_a_patch_is_the_same_as_from_the_whole_image_even_over_its_edge(face, x, y, px_per_cm, angle):
+    linear = px_per_cm * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    width, height, scale = EYE_PATCH.width_px, EYE_PATCH.height_px, EYE_PATCH.px_per_cm
+    corner = (x, y) - linear @ (width - 1, height - 1) / 2 / scale
+    whole = warp(grey(face), np.c_[linear / scale, corner], width, height)
+    assert cv2.absdiff(cut(face, np.c_[linear, (x, y)], EYE_PATCH), whole).max() <= 2
+
+
+def test_an_empty_room_is_searched_rarely_until_something_stirs(face, monkeypatch):
+    searches, find, room = [], Detector.find, np.full_like(face, 120)
+    monkeypatch.setattr(Detector, "find", lambda *args: searches.append(1) or find(*args))
+    tracker = Tracker()
+    play([room] * 150, tracker)
+    searches.clear()
+    play([room] * 300, tracker, start_s=5)
+    assert len(searches) == 5
+    assert play([face] * 14, tracker, start_s=15)[-1].head
 
 
 def test_a_covered_eye_is_hidden_and_no_wink(face):

@@ -1,5 +1,6 @@
 """Run the eye network on both eyes."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -20,7 +21,7 @@ SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04
 @dataclass(frozen=True, slots=True)
 class EyePair:
     readings: tuple[EyeReading, EyeReading]
-    centres_px: tuple[complex, complex]  # between each eye's corners, as x + y j in the image
+    off_centre_cm: float  # of the visible eye that lies nearer to its patch's middle; infinite with none
     patches: np.ndarray
 
     def light(self) -> tuple[float, float]:
@@ -46,11 +47,12 @@ class EyeReader:
         (outputs,) = self._session.run(None, {"patches": patches, "head_deg": heads})
         if crops > 1:
             outputs = outputs.reshape(crops, 2, -1).mean(axis=0)  # the shifts sum to zero
-        readings, centres = [], []
+        readings, off_centre_cm = [], math.inf
         for row, view, mirror in zip(outputs.tolist(), views, MIRROR, strict=True):
             (yaw, pitch), (head_yaw, head_pitch) = row[GAZE], view.head_deg
             look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm.tolist())
             readings.append(EyeReading(look, sum(row[SPREAD]) / 2, row[OPENNESS], row[GAP], row[VISIBILITY]))
-            inner_x, inner_y, outer_x, outer_y = row[POINTS][:4]
-            centres.append(complex(*view.to_image @ ((inner_x + outer_x) / 2, (inner_y + outer_y) / 2, 1)))
-        return EyePair((readings[0], readings[1]), (centres[0], centres[1]), patches)
+            if readings[-1].visible:
+                inner_x, inner_y, outer_x, outer_y = row[POINTS][:4]
+                off_centre_cm = min(off_centre_cm, math.hypot(inner_x + outer_x, inner_y + outer_y) / 2)
+        return EyePair((readings[0], readings[1]), off_centre_cm, patches)

@@ -1,6 +1,7 @@
 """Head pose and position: a mean face fitted to the mesh's landmarks."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -25,21 +26,16 @@ _CORNERS = np.array(EYE_CORNERS)
 class HeadFit:
     axes: Array  # columns: the head's frame in the lens frame
     eyes_cm: Array  # 2 x 3: between the corners of the left and of the right eye
-    shape_cm: Array  # 468 x 3: the landmarks in the head's frame, at the mean face's size
-    misfit_cm: float  # RMS distance from the mean face
 
     def pose(self) -> Head:
         between = (self.eyes_cm[0] + self.eyes_cm[1]) / 2
         values = (*pose_angles(frame_along(between).T @ self.axes), *between.tolist())
         return Head(*(round(value, 2) for value in values))
 
-    def levels(self) -> FaceLevels:
-        shape = self.shape_cm
-        return FaceLevels(
-            mouth_gap_cm=float(shape[LIPS[0], 1] - shape[LIPS[1], 1]),
-            mouth_width_cm=float(shape[MOUTH_CORNERS[0], 0] - shape[MOUTH_CORNERS[1], 0]),
-            brow_height_cm=float(shape[BROWS, 1].sum() - shape[_CORNERS, 1].sum()) / 4,
-        )
+
+class Shape(NamedTuple):
+    levels: FaceLevels
+    misfit_cm: float  # RMS distance from the mean face
 
 
 def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Array]:
@@ -57,19 +53,15 @@ class HeadFitter:
         with np.load(MEAN_FACE) as stored:
             points, self._weights = stored["points_cm"], stored["weights"] / stored["weights"].sum()
             self._pitch_slope, self._pitch_offset_deg = stored["pitch_line"].tolist()
-        self._centre = self._weights @ points
-        self._face = points - self._centre
+        self._face = points - self._weights @ points
         self._eyes = self._face[_CORNERS].mean(axis=1)
         self._weighted = self._face * self._weights[:, None]
         self._spread = float((self._weighted * self._face).sum())
 
     def fit(self, landmarks: Array, lens: Lens) -> HeadFit:
-        """Weighted Procrustes. Distance follows from size, so it assumes a face of average size."""
+        """Distance follows from size, so it assumes a face of average size."""
         points, facing = facing_points(landmarks, lens)
-        u, stretch, v = np.linalg.svd(points.T @ self._weighted)
-        turn, px_per_cm = u @ v, float(stretch.sum()) / self._spread
-        shape = (points - self._weights @ points) @ (turn / px_per_cm)
-        misfit_cm = float((self._weights @ np.square(shape - self._face)).sum()) ** 0.5
+        turn, px_per_cm = self._align(points)
         yaw, pitch, roll = pose_angles(turn)
         off_axis_deg = np.degrees(facing[:2, 2]) * px_per_cm / lens.focal_px
         yaw, pitch = yaw + KEYSTONE_CM[0] * float(off_axis_deg[0]), pitch + KEYSTONE_CM[1] * float(off_axis_deg[1])
@@ -77,4 +69,21 @@ class HeadFitter:
         depths = lens.focal_px / px_per_cm + self._eyes @ axes[2]
         pixels = landmarks[_CORNERS, :2].sum(axis=1) / 2
         eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])
-        return HeadFit(axes, eyes, shape + self._centre, misfit_cm)
+        return HeadFit(axes, eyes)
+
+    def shape(self, landmarks: Array, lens: Lens) -> Shape:
+        """What is left when the pose is taken out."""
+        points, _ = facing_points(landmarks, lens)
+        turn, px_per_cm = self._align(points)
+        shape = (points - self._weights @ points) @ (turn / px_per_cm)
+        levels = FaceLevels(
+            mouth_gap_cm=float(shape[LIPS[0], 1] - shape[LIPS[1], 1]),
+            mouth_width_cm=float(shape[MOUTH_CORNERS[0], 0] - shape[MOUTH_CORNERS[1], 0]),
+            brow_height_cm=float(shape[BROWS, 1].sum() - shape[_CORNERS, 1].sum()) / 4,
+        )
+        return Shape(levels, float((self._weights @ np.square(shape - self._face)).sum()) ** 0.5)
+
+    def _align(self, points: Array) -> tuple[Array, float]:
+        """Weighted Procrustes: the mean face's turn, and its pixels per cm."""
+        stretch, u, v = cv2.SVDecomp(points.T @ self._weighted)
+        return u @ v, float(stretch.sum()) / self._spread

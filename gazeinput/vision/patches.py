@@ -31,19 +31,10 @@ class EyeView:
     """The virtual camera for one eye."""
 
     position_cm: Array
-    cm_per_px: float
     roll_deg: float
     axes: Array  # columns: the patch's frame in the lens frame; a reflection for the right eye
     to_image: Array  # 2 x 3: from cm right of and below the patch's centre to the image's pixels
     head_deg: tuple[float, float]  # yaw and pitch of the head in the patch's frame
-
-    def moved(self, right_px: float, down_px: float) -> "EyeView":
-        """After the eye has moved a little across the image, at the same distance."""
-        to_image, position_cm = self.to_image.copy(), self.position_cm.copy()
-        for axis, step_px in enumerate((right_px, down_px)):
-            to_image[axis, 2] += step_px
-            position_cm[axis] -= step_px * self.cm_per_px
-        return EyeView(position_cm, self.cm_per_px, self.roll_deg, self.axes, to_image, self.head_deg)
 
 
 def view_of(lens: Lens, eye_cm: Array, head_axes: Array, side: int) -> EyeView:
@@ -55,7 +46,7 @@ def view_of(lens: Lens, eye_cm: Array, head_axes: Array, side: int) -> EyeView:
     to_image = np.empty((2, 3))
     to_image[:, :2] = -lens.jacobian(eye_cm) @ axes[:, :2]
     to_image[:, 2] = lens.project(eye_cm)
-    return EyeView(eye_cm, float(eye_cm[2]) / lens.focal_px, roll_deg, axes, to_image, angles(-head_axes[:, 2] @ axes))
+    return EyeView(eye_cm, roll_deg, axes, to_image, angles(-head_axes[:, 2] @ axes))
 
 
 def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:
@@ -65,18 +56,32 @@ def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:
     oversampling = 2 if math.hypot(a, c) > 1.3 * shape.px_per_cm else 1
     width, height, scale = (oversampling * n for n in (shape.width_px, shape.height_px, shape.px_per_cm))
     half_x, half_y = (width - 1) / 2 / scale, (height - 1) / 2 / scale
+    reach_x, reach_y = abs(a) * half_x + abs(b) * half_y + 2, abs(c) * half_x + abs(d) * half_y + 2
+    if reach_x * reach_y < width * height:  # under four pixels a sample: it is quicker to drop the colour first
+        rows, columns = _span(y, reach_y, image.shape[0]), _span(x, reach_x, image.shape[1])
+        image, x, y = grey(image[rows, columns]), x - columns.start, y - rows.start
     matrix = np.array(
         [[a / scale, b / scale, x - a * half_x - b * half_y], [c / scale, d / scale, y - c * half_x - d * half_y]]
     )
-    patch = warp(image, matrix, int(width), int(height))
-    if patch.ndim == 3:
-        patch = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)
+    patch = grey(warp(image, matrix, int(width), int(height)))
     if oversampling > 1:
         patch = cv2.resize(patch, (shape.width_px, shape.height_px), interpolation=cv2.INTER_AREA)
     return patch
 
 
-def warp(image: np.ndarray, to_image: np.ndarray, width_px: int, height_px: int) -> np.ndarray:
+def grey(image: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
+
+
+def warp(
+    image: np.ndarray, to_image: np.ndarray, width_px: int, height_px: int, sampling: int = cv2.INTER_LINEAR
+) -> np.ndarray:
     """Sample `image` through a 2 x 3 map from the result's pixels to the image's."""
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flags = sampling | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(image, to_image, (width_px, height_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _span(middle_px: float, reach_px: float, length_px: int) -> slice:
+    """Never empty: past the image's edge, it is the edge."""
+    first = min(max(int(middle_px - reach_px), 0), length_px - 1)
+    return slice(first, max(int(middle_px + reach_px), first) + 1)

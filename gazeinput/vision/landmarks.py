@@ -1,0 +1,69 @@
+"""The player's landmarks on every frame: from the mesh when time or movement calls for it, else by optical flow."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gazeinput.geometry import Array
+from gazeinput.vision.flow import FaceFlow
+from gazeinput.vision.lock import FaceLock
+
+# The mesh shakes, and tilts the head with every blink; flow is steady but drifts. So the landmarks go on
+# with the flow, and close their gap to each new mesh over this time.
+SETTLE_S = 0.2
+LONGEST_GAP = 0.03  # of the face's region: beyond it, the flow had slipped or followed someone else
+SLACK_CM = 0.4  # the eye network still reads an eye that is this far off its patch's middle
+
+
+class Cadence(NamedTuple):
+    mesh_every_s: float  # at the latest
+    mesh_after_deg: float  # of the head's turning
+    flow_every_s: float = 0.0  # at the latest; sooner when the head moves fast
+
+
+class Landmarks(NamedTuple):
+    steady: Array  # 468 x 3, as in Mesh
+    raw: Array  # the last mesh's, moved to this frame: these show its expression at once
+    is_new: bool  # whether the mesh ran on this frame
+
+
+class Landmarker:
+    def __init__(self, cadence: Cadence) -> None:
+        self._cadence, self._lock = cadence, FaceLock()
+        self.reset()
+
+    def reset(self) -> None:
+        self._lock.reset()
+        self._flow: FaceFlow | None = None
+        self._gap: Array | float = 0.0
+        self._time_s = self._meshed_s = 0.0
+
+    def is_current(self, time_s: float) -> bool:
+        """Whether the last landmarks may still serve."""
+        age_s = time_s - self._time_s
+        return self._flow is not None and age_s < self._cadence.flow_every_s and age_s * self._flow.cm_per_s < SLACK_CM
+
+    def find(self, image: np.ndarray, time_s: float, thorough: bool) -> Landmarks | None:
+        """None if the player's face is not in the image."""
+        step_s, self._time_s = max(time_s - self._time_s, 0), time_s
+        points = self._flow.follow(image, step_s) if self._flow else None
+        if is_new := points is None or self._is_due(time_s):
+            points = self._mesh(image, time_s, thorough, points)
+        self._gap *= math.exp(-step_s / SETTLE_S)
+        return None if points is None else Landmarks(points + self._gap, points, is_new)
+
+    def _is_due(self, time_s: float) -> bool:
+        every_s, after_deg, _ = self._cadence
+        return not (self._flow and self._flow.turned_deg < after_deg and time_s - self._meshed_s < every_s)
+
+    def _mesh(self, image: np.ndarray, time_s: float, thorough: bool, followed: Array | None) -> Array | None:
+        last, self._flow = self._flow, None
+        if last:
+            self._lock.move(last.moved_px.real, last.moved_px.imag)
+        if (mesh := self._lock.fit(image, time_s, thorough)) is None:
+            return None
+        self._flow, self._meshed_s = FaceFlow(image, mesh.landmarks, last.px_per_s if last else 0j), time_s
+        gap = 0.0 if followed is None else followed + self._gap - mesh.landmarks
+        self._gap = gap if np.abs(gap).mean() < LONGEST_GAP * mesh.region.size_px else 0.0
+        return mesh.landmarks
