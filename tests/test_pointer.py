@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput.events import Point
+from gazeinput.gaze.filter import FixationFilter
 from gazeinput.gaze.screen import Screen
 from tests.timeline import MIDDLE, Timeline, miss_deg
 
@@ -32,6 +33,16 @@ def test_a_fixation_is_steady_and_a_saccade_arrives_in_two_frames():
 def test_a_small_saccade_is_followed_too():
     target = Point(0.55, 0.5)
     assert miss_deg(Timeline(noise_deg=0.4).play(3).play(0.3, target).last.point, target) < 0.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nearly_the_same_readings_give_nearly_the_same_point(seed):
+    rng, filters = np.random.default_rng(seed), (FixationFilter(), FixationFilter())
+    path = rng.normal(0, 3, (200, 2)).cumsum(axis=0).repeat(6, axis=0) + rng.normal(0, 0.5, (1200, 2))
+    for frame, seen in enumerate(path @ (1, 1j)):
+        for one in filters:
+            one.update(frame / 30, seen + complex(*rng.uniform(-0.05, 0.05, 2)))
+        assert abs(filters[0].position - filters[1].position) < 0.4
 
 
 def test_one_wild_frame_and_a_closing_lid_move_nothing():

@@ -1,14 +1,18 @@
-"""Steady in a fixation, quick in a saccade. Positions are complex numbers, in degrees as the player sees them."""
+"""Steady in a fixation, quick in a saccade. Positions are complex numbers, in degrees as the player sees them.
+
+The position passes no threshold, so nearly the same readings always give nearly the same point.
+"""
 
 import math
 from typing import Literal
 
 SMOOTHING_S = 0.45  # the longest that a fixation is averaged over
-JUMP_NOISES, LEAST_JUMP_DEG = 4.0, 1.5  # a step is a saccade beyond this many times the noise
-FIRST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 2.0
-RECENT_S, DRIFT_NOISES = 0.08, 1.4  # a recent mean that stays this far off is a pursuit or a small saccade
-LEAST_DRIFT_DEG = 0.3
-SACCADE_S = 0.05  # how long a jump is reported as one
+FIRST_NOISE_DEG, LEAST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 0.15, 2.0
+LOUDEST_NOISES = 3.0  # a larger step between two frames says no more about the noise
+RECENT_S = 0.08
+FORGET_NOISES = 0.8  # when recent frames lie this far from the fixation, half of it is forgotten on each
+SACCADE_NOISES, LEAST_SACCADE_DEG = 4.0, 1.5  # a longer step is reported as a saccade,
+SACCADE_S = 0.05  # for this long
 
 
 class FixationFilter:
@@ -18,40 +22,35 @@ class FixationFilter:
 
     def reset(self) -> None:
         self.position: complex | None = None
-        self._recent = self._previous = 0j
-        self._leap: complex | None = None
+        self._previous: complex | None = None
         self._time_s = self._jumped_s = -math.inf
-        self._frames = 0
+        self._recent, self._frames = 0j, 1.0  # the mean of recent steps; how many frames the position is the mean of
 
     def movement(self, time_s: float) -> Literal["fixation", "saccade"]:
         return "saccade" if time_s - self._jumped_s < SACCADE_S else "fixation"
 
     def hold(self) -> None:
         """This frame has no usable eye. A leap just before it was the lid closing."""
-        self._leap = None
+        self._previous = None
 
     def update(self, time_s: float, seen: complex) -> None:
         step_s, self._time_s = min(max(time_s - self._time_s, 1e-3), 0.1), time_s
-        jump_deg = max(JUMP_NOISES * self.noise_deg, LEAST_JUMP_DEG)
+        previous, self._previous = self._previous, seen
         if self.position is None:
-            self._start(seen, 1)
-        elif abs(seen - self.position) <= jump_deg:
-            self._leap, self._frames = None, self._frames + 1
-            self.noise_deg += (abs(seen - self._previous) / 1.25 - self.noise_deg) * step_s / NOISE_MEMORY_S
-            self._recent += (seen - self._recent) * (1 - math.exp(-step_s / RECENT_S))
-            self.position += (seen - self.position) * max(1 / self._frames, 1 - math.exp(-step_s / SMOOTHING_S))
-            if abs(self._recent - self.position) > max(DRIFT_NOISES * self.noise_deg, LEAST_DRIFT_DEG):
-                self._start(self._recent, 2)
-        elif self._leap is None and time_s - self._jumped_s > SACCADE_S:
-            self._leap = seen  # one frame alone may be noise
-        else:
-            if self._leap is not None and abs(seen - self._leap) < jump_deg:
-                self._start((seen + self._leap) / 2, 2)
-            else:
-                self._start(seen, 1)
-            self._jumped_s = time_s
-        self._previous = seen
+            self.position = seen
+        elif previous is not None:
+            step = _agreed(previous - self.position, seen - self.position)
+            self._recent += (step - self._recent) * (1 - math.exp(-step_s / RECENT_S))
+            kept = 1 / (1 + (abs(self._recent) / (FORGET_NOISES * self.noise_deg)) ** 4)
+            self._frames = 1 + self._frames * kept * math.exp(-step_s / SMOOTHING_S)
+            self.position += step / self._frames
+            self._recent *= 1 - 1 / self._frames
+            if abs(step) > max(SACCADE_NOISES * self.noise_deg, LEAST_SACCADE_DEG):
+                self._jumped_s = time_s
+            heard_deg = min(abs(seen - previous) / 1.25, LOUDEST_NOISES * self.noise_deg)
+            self.noise_deg += (max(heard_deg, LEAST_NOISE_DEG) - self.noise_deg) * step_s / NOISE_MEMORY_S
 
-    def _start(self, position: complex, frames: int) -> None:
-        self.position = self._recent = position
-        self._frames, self._leap = frames, None
+
+def _agreed(a: complex, b: complex) -> complex:
+    """As much of two steps as both contain, on each axis: one frame alone may be noise."""
+    return complex(sorted((0, a.real, b.real))[1], sorted((0, a.imag, b.imag))[1])
