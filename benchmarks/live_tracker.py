@@ -24,11 +24,11 @@ class MemoryDevice:
         self._frames = self._file.seek(0, 2) // int(np.prod(SHAPE))
 
     def grab(self) -> bool:
-        time.sleep(1 / 30 - time.perf_counter() % (1 / 30))
-        self._count += 1
         return True
 
-    def retrieve(self) -> tuple[bool, Any]:
+    def read(self) -> tuple[bool, Any]:
+        time.sleep(1 / 30 - time.perf_counter() % (1 / 30))
+        self._count += 1
         image = np.empty(SHAPE, "u1")
         self._file.seek(image.size * abs(self._count % (2 * self._frames - 2) - self._frames + 1))
         self._file.readinto(image.data)

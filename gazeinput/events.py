@@ -60,6 +60,7 @@ State = Literal[
     "camera_lost",
     "ended",
 ]
+Notice = Literal["clock_jumped", "resolution_changed"]  # OSC numbers these from 1
 Step = Literal["lens", "points", "winks"]
 Phase = Literal["running", "done", "failed"]
 
@@ -173,6 +174,7 @@ class Status(_Message, frozen=True, kw_only=True):
     cameras: dict[int, str] = {}  # names by index, once asked for
     fps: float = 0.0
     cost_ms: float = 0.0  # from a frame's arrival to its sample
+    notice: Notice | None = None  # what the tracker has just got over
 
 
 Message = Sample | Gesture | Status

@@ -2,6 +2,7 @@
 
 import time
 
+import cv2
 import numpy as np
 import pytest
 import screeninfo
@@ -10,13 +11,15 @@ from gazeinput.bus import commands
 from gazeinput.capture import camera
 from gazeinput.config import Config, TrackerConfig
 from gazeinput.gaze.profiles import ProfileStore
-from gazeinput.live import display, video_feed
+from gazeinput.live import display, notices, video_feed
 from tests.helpers import until
 
 
 class Device:
+    """Like DirectShow, it waits for a frame only in `read`."""
+
     def __init__(self, image):
-        self.image, self.mode, self.is_open, self.frames = image, "working", False, 0
+        self.image, self.mode, self.is_open, self.frames, self.grabs = image, "working", False, 0, 0
 
     def __call__(self, _index):
         self.is_open = self.mode != "unplugged"
@@ -26,11 +29,14 @@ class Device:
         return self.is_open
 
     def grab(self):
-        time.sleep(0.01)
-        self.frames += self.mode != "frozen"
+        self.grabs += 1
         return self.mode != "unplugged"
 
-    def retrieve(self):
+    def read(self):
+        time.sleep(0.01)
+        self.frames += self.mode != "frozen"
+        if not self.grab():
+            return False, None
         return True, np.zeros_like(self.image) if self.mode == "black" else self.image ^ np.uint8(self.frames % 2)
 
     def release(self):
@@ -72,6 +78,19 @@ def test_a_fault_is_named_and_passes_by_itself(live, mode, state):
     run_until(lambda sample: sample.active and feed.status.state == "tracking")
 
 
+def test_a_new_resolution_and_a_jump_of_the_clock_are_named_and_stop_nothing(live, face, monkeypatch):
+    monkeypatch.setattr(notices, "SHOWN_S", 0.2)
+    device, feed, run_until = live()
+    assert feed.status.notice is None
+    device.image = cv2.resize(face, (960, 720))
+    run_until(lambda sample: sample.active and feed.status.notice == "resolution_changed")
+    wall_clock = time.time
+    for jump_s in 8 * 3600, -3600:
+        run_until(lambda _: feed.status.notice is None)
+        monkeypatch.setattr(time, "time", lambda jump_s=jump_s: wall_clock() + jump_s)
+        run_until(lambda sample: sample.active and feed.status.notice == "clock_jumped")
+
+
 def test_a_pause_releases_the_camera(live):
     device, feed, run_until = live()
     feed.obey(commands.Pause())
@@ -87,6 +106,26 @@ def test_only_the_newest_frame_is_given(face):
     until(lambda: device.frames > 30)
     assert source.read(1).time_s - first.time_s > 0.2
     source.close()
+
+
+def test_an_idle_camera_rests_and_wakes(face):
+    device = Device(face)
+    source = camera.Camera(0, device)
+    source.throttle(0.1)
+    times_s = [until(lambda: source.read(0.2)).time_s for _ in range(4)]
+    assert times_s[3] - times_s[1] >= 0.2
+    assert device.grabs <= (device.frames + 1) * (camera.QUEUED_FRAMES + 1)
+    source.throttle(3600)
+    until(lambda: source.read(0.2) is None)
+    source.throttle(0)
+    assert until(lambda: source.read(0.2))
+    source.close()
+
+
+def test_a_mono_camera_is_tracked(live, face):
+    device, _, run_until = live()
+    device.image, frames = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY), device.frames
+    run_until(lambda sample: sample.active and device.frames > frames + 10)
 
 
 def test_a_replugged_camera_is_found_by_name_and_no_other_is_opened(face, monkeypatch):

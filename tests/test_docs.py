@@ -53,6 +53,7 @@ def test_osc_addresses_and_types_are_as_documented():
     [
         ("reason", events.ADVICE, 1),
         ("cue", events.CUES, 1),
+        ("notice", get_args(events.Notice), 1),
         *((kind.lower(), get_args(getattr(events, kind)), 0) for kind in ("Presence", "State", "Step", "Phase")),
     ],
 )

@@ -7,7 +7,20 @@ from typing import get_args
 
 from msgspec.structs import astuple
 
-from gazeinput.events import ADVICE, CUES, HELD_GESTURES, Gesture, Message, Phase, Presence, Sample, State, Status, Step
+from gazeinput.events import (
+    ADVICE,
+    CUES,
+    HELD_GESTURES,
+    Gesture,
+    Message,
+    Notice,
+    Phase,
+    Presence,
+    Sample,
+    State,
+    Status,
+    Step,
+)
 from gazeinput.geometry import Array, angles, direction, rotation
 
 Osc = tuple[str, tuple[float | int | str, ...]]
@@ -86,6 +99,7 @@ def _gesture(gesture: Gesture) -> Iterator[Osc]:
 
 def _status(status: Status) -> Iterator[Osc]:
     yield "status", (status.v, get_args(State).index(status.state), int(status.calibrated), status.run)
+    yield "notice", (_number(status.notice, get_args(Notice)),)
     if progress := status.calibration:
         codes = (
             get_args(Step).index(progress.step),

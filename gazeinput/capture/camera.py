@@ -1,6 +1,5 @@
 """A webcam: only ever the newest frame, and back by itself after any fault."""
 
-import math
 import sys
 import threading
 import time
@@ -20,6 +19,7 @@ SIZE_PX, FPS = (640, 480), 30  # every webcam gives this without compression
 RETRY_S = 1.0
 FAULT_AFTER_S = 1.0  # of black or identical frames; cameras start dark
 BLACK_LEVEL = 8
+QUEUED_FRAMES = 4  # that V4L2 holds back while nobody reads
 FAULTS: dict[State, str] = {
     "starting": "Opening {}",
     "camera_unavailable": "Cannot open {}: it is not plugged in, another program has it, or access is refused",
@@ -54,7 +54,7 @@ class Camera:
         self._newest: Frame | None = None
         self._paused = self._closed = False
         self._period_s = 0.0
-        self.began_s = self._heard_s = time.perf_counter()
+        self.began_s = self._heard_s = self._listed_s = time.perf_counter()
         device = opener(index)  # on the caller's thread: macOS asks for permission only from the main one
         self._fail("starting" if device.isOpened() else "camera_unavailable")
         self._thread = threading.Thread(target=self._run, args=(device,), name="camera", daemon=True)
@@ -66,10 +66,16 @@ class Camera:
             frame, self._newest = self._newest, None
             if not self.fault and time.perf_counter() - self._heard_s > FAULT_AFTER_S:
                 self._fail("camera_lost")  # the driver is stuck in a read
+        if self.fault and time.perf_counter() - self._listed_s > RETRY_S:
+            self._listed_s = time.perf_counter()
+            camera_names()  # runs the main thread's loop, without which macOS tells nobody of a camera plugged in
         return frame
 
     def throttle(self, period_s: float) -> None:
-        self._period_s = period_s
+        if period_s != self._period_s:
+            with self._changed:
+                self._period_s = period_s
+                self._changed.notify_all()
 
     def pause(self, paused: bool) -> None:
         with self._changed:
@@ -110,18 +116,13 @@ class Camera:
 
     def _pump(self, device: Any) -> None:
         """Hand out frames until a pause, the end, or a fault that calls for opening the device again."""
-        taken_s, last = -math.inf, np.zeros(0, np.uint8)
+        last = np.zeros(0, np.uint8)
         lit_s = moved_s = time.perf_counter()
         while not (self._paused or self._closed):
-            if not device.grab():
+            if (image := self._next_image(device)) is None:
                 return self._fail("camera_lost")
             now_s = self._heard_s = time.perf_counter()
-            if now_s - taken_s < self._period_s:
-                continue
-            decoded, image = device.retrieve()
-            if not decoded:
-                return self._fail("camera_lost")
-            taken_s, probe = now_s, image[:: len(image) // 16 + 1, :: len(image) // 16 + 1].copy()
+            probe = image[:: len(image) // 16 + 1, :: len(image) // 16 + 1].copy()
             black, same = probe.max() < BLACK_LEVEL, np.array_equal(probe, last)
             lit_s, moved_s, last = lit_s if black else now_s, moved_s if same and not black else now_s, probe
             if now_s - moved_s > FAULT_AFTER_S:
@@ -133,6 +134,18 @@ class Camera:
                     self.fault, self._newest = None, Frame(image, now_s - self.began_s, now_s)
                     self._changed.notify_all()
         return None
+
+    def _next_image(self, device: Any) -> np.ndarray | None:
+        """Only `read` is sure to wait for a frame: DirectShow's `grab` returns at once, and a loop on it would spin."""
+        if self._period_s:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._period_s or self._paused or self._closed, self._period_s)
+            if self._period_s and not all(device.grab() for _ in range(QUEUED_FRAMES)):
+                return None
+        delivered, image = device.read()
+        if not delivered:
+            return None
+        return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image  # DirectShow, for a mono camera
 
     def _fail(self, state: State) -> None:
         self.fault = (state, FAULTS[state].format(self.name))

@@ -13,6 +13,7 @@ from gazeinput.errors import GazeInputError
 from gazeinput.events import Point, Result, State, Status
 from gazeinput.gaze.profiles import ProfileStore
 from gazeinput.live.display import Display
+from gazeinput.live.notices import Notices
 from gazeinput.live.player import Player
 from gazeinput.tracker import IDLE_PERIOD_S, Tracker
 
@@ -39,6 +40,7 @@ class VideoFeed:
         self._costs_s: list[float] = []
         self._fps = self._cost_ms = 0.0
         self._apply()
+        self._notices = Notices(time.time())
 
     @property
     def status(self) -> Status:
@@ -55,12 +57,14 @@ class VideoFeed:
             cameras=self._cameras,
             fps=self._fps,
             cost_ms=self._cost_ms,
+            notice=self._notices.current,
         )
 
     def advance(self, timeout_s: float) -> Result | None:
         if time.perf_counter() - self._reviewed_s > REVIEW_S:
             self._review()
         frame, now_s = self._source.read(timeout_s), time.perf_counter()
+        self._notices.update(time.time(), frame.image.shape if frame else None)
         if frame and not self._paused:
             result = self._process(frame)
         elif (self._paused or self._source.fault) and now_s - self._result_s > (0 if self._active else IDLE_PERIOD_S):
@@ -102,6 +106,7 @@ class VideoFeed:
                 tracker.gestures.config = gestures or tracker.gestures.config
             case _:
                 raise GazeInputError("only the source `mouse` takes a stand-in")
+        self._notices.excuse(time.time())  # a camera can take seconds to open
 
     def close(self) -> Result:
         self._source.close()
