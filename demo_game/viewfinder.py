@@ -1,14 +1,12 @@
 """Aiming at animals: the focus ring, the scope, and the prints that come out."""
 
-import math
-
 import pygame
 
 from demo_game.animals import sprite
 from demo_game.rules import Animal, Picture
 from demo_game.scenery import SIZE, glow
 from demo_game.stage import GOLD, INK, PANEL, Stage
-from gazeinput.pygame import Dwell, draw_ring, draw_text
+from gazeinput.pygame import Dwell, draw_ring, draw_text, ease
 
 FOCUS_S, SLOW_FOCUS_S = 0.8, 1.3
 SCOPE_PX, ZOOM, SCOPE_EASE_S = 240, 2.2, 0.07
@@ -40,7 +38,7 @@ class Viewfinder:
             focused = next((a for a in animals if a.rect.inflate(60, 60).collidepoint(pygame.mouse.get_pos())), None)
         # The scope settles on the animal, or the eye would chase the tracker's error.
         goal = self._dwell.target.rect.center if self._dwell.target else gaze.point or pygame.mouse.get_pos()
-        self._centre = self._centre.lerp(goal, 1 - math.exp(-gaze.elapsed_s / SCOPE_EASE_S))
+        self._centre = ease(self._centre, goal, gaze.elapsed_s, SCOPE_EASE_S)
         return focused
 
     def show(self, picture: Picture) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gazeinput.capture.frames import MAX_PIXELS, Frame
+from gazeinput.capture.frames import Frame
+from gazeinput.capture.limits import MAX_PIXELS, PIXEL_LIMIT
 from gazeinput.errors import GazeInputError
 
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
@@ -34,7 +35,7 @@ def read_still(path: Path) -> np.ndarray:
     try:
         image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)  # imread fails on non-ASCII Windows paths
     except cv2.error:
-        raise GazeInputError(f"{path}: over the limit of 67 million pixels, or damaged") from None
+        raise GazeInputError(f"{path}: over the limit of {PIXEL_LIMIT}, or damaged") from None
     if image is None:
         raise GazeInputError(f"{path}: not an image, or damaged")
     return image
@@ -51,7 +52,7 @@ class Video:
         if not self._capture.isOpened() or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
             raise GazeInputError(f"{path}: not a video, or damaged")
         if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
-            raise GazeInputError(f"{path}: over the limit of 67 million pixels a frame")
+            raise GazeInputError(f"{path}: over the limit of {PIXEL_LIMIT} a frame")
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self.frame_count = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)  # as the header claims
         fps = self._capture.get(cv2.CAP_PROP_FPS)

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
+from gazeinput.capture.limits import MAX_PIXELS, PIXEL_LIMIT
 from gazeinput.errors import GazeInputError
 
-MAX_PIXELS = 1 << 26  # 67 million: twice 8K, and above any phone's default
-MIN_SIDE_PX = 16
+MIN_SIDE_PX, MAX_SIDE_PX = 16, 32000  # OpenCV's warps address no more
 Pixels = Literal["grey", "bgr", "rgb", "i420", "nv12", "yuyv"]
 # The length of the array's third axis (None: it has none), and OpenCV's conversion to BGR.
 FORMATS: dict[str, tuple[int | None, int | None]] = {
@@ -37,10 +37,9 @@ def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int
         wanted = f"height x width{f' x {channels}' if channels else ''}"
         raise GazeInputError(f"a {pixels} frame is uint8, {wanted}; this is {image.dtype}, {image.shape}")
     height, width = image.shape[:2]
-    if height * width > MAX_PIXELS or min(height, width) < MIN_SIDE_PX or max(height, width) > 32000:
-        raise GazeInputError(
-            f"a frame of {width}x{height} is outside the limits: 16 to 32,000 a side, 67 million pixels"
-        )
+    if height * width > MAX_PIXELS or min(height, width) < MIN_SIDE_PX or max(height, width) > MAX_SIDE_PX:
+        limits = f"{MIN_SIDE_PX} to {MAX_SIDE_PX:,} a side, {PIXEL_LIMIT}"
+        raise GazeInputError(f"a frame of {width}x{height} is outside the limits: {limits}")
     if conversion is not None:
         try:
             image = cv2.cvtColor(image, conversion)

@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 
+from gazeinput.capture.limits import MAX_PIXELS
 from gazeinput.cli.arguments import parser
 from gazeinput.errors import GazeInputError
 
@@ -13,7 +14,7 @@ LIBRARY_SETTINGS = {
     "OPENCV_LOG_LEVEL": "OFF",
     "OPENCV_FFMPEG_LOGLEVEL": "-8",
     "OPENCV_FOR_THREADS_NUM": "1",
-    "OPENCV_IO_MAX_IMAGE_PIXELS": str(1 << 26),
+    "OPENCV_IO_MAX_IMAGE_PIXELS": str(MAX_PIXELS),
     "OPENBLAS_NUM_THREADS": "1",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
 }

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from gazeinput.config import GateConfig
+from gazeinput.intent.lasting import Lasting
 from gazeinput.observation import Observation
 
 # Each factor is 0.5 at its limit, and reaches 0 and 1 a margin to either side of it.
@@ -53,7 +54,7 @@ class Gate:
     def __init__(self, limits: GateConfig) -> None:
         self.limits = limits
         self._reason: str | None = None
-        self._upright_s, self._readable_s = -math.inf, math.inf
+        self._lasting = Lasting("bowed")
         self._agreed_s: float | None = None  # when a frame last agreed with the gate's state
 
     def update(self, time_s: float, seen: Observation | None) -> Verdict:
@@ -62,13 +63,10 @@ class Gate:
             return Verdict(0.0, self._reason)
         scores, first = factors(seen, self.limits), self._agreed_s is None
         spread_deg = min(eye.spread_deg if eye.visible else math.inf for eye in seen.eyes)
-        if seen.head.pitch_deg > BOWED_DEG or spread_deg < UNREADABLE_DEG:
-            self._upright_s = time_s
-        elif time_s - self._upright_s > BOWED_S:
+        unreadable, both_open = spread_deg > UNREADABLE_DEG, min(seen.eyes[0].openness, seen.eyes[1].openness) > OPEN
+        if self._lasting.seconds("bowed", unreadable and seen.head.pitch_deg < BOWED_DEG, time_s) > BOWED_S:
             scores["head_turned"] = 0.0
-        readable = spread_deg < UNREADABLE_DEG or min(seen.eyes[0].openness, seen.eyes[1].openness) < OPEN
-        self._readable_s = time_s if readable else min(self._readable_s, time_s)
-        if time_s - self._readable_s > UNREADABLE_S:
+        if self._lasting.seconds("veiled", unreadable and both_open, time_s) > UNREADABLE_S:
             scores["eyes_hidden"] = 0.0
         needed = LIMIT + (HYSTERESIS if self._reason not in (None, "no_face") else 0)
         reason = next((name for name, score in scores.items() if score < needed), None)

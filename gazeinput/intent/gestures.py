@@ -14,6 +14,7 @@ from gazeinput.config import GestureConfig
 from gazeinput.events import GESTURES, HELD_GESTURES, SHUT, Gesture
 from gazeinput.gaze.profiles import WinkLevels
 from gazeinput.intent.blinks import Blinks
+from gazeinput.intent.lasting import Lasting
 from gazeinput.intent.lids import Lid, LidPair
 
 WINK_S = 0.095  # four frames at 30 fps
@@ -62,8 +63,7 @@ class Gestures:
         return self._out
 
     def _forget(self) -> None:
-        self._since_s: dict[str, float] = {}
-        self._blinks = Blinks()
+        self._lasting, self._blinks = Lasting(), Blinks()
         self._blinked_s = self._both_shut_s = -math.inf
         self._history: deque[tuple[float, str]] = deque(maxlen=32)
 
@@ -92,14 +92,10 @@ class Gestures:
 
     def _hold(self, name: str, starts: bool, start_after_s: float, ends: bool, end_after_s: float) -> None:
         held = name in self.held
-        if self._lasted(name, ends if held else starts, end_after_s if held else start_after_s):
-            del self._since_s[name]
+        changes, after_s = (ends, end_after_s) if held else (starts, start_after_s)
+        if self._lasting.seconds(name, changes, self._time_s) >= after_s:
+            self._lasting.restart(name)
             self._publish(name, "end" if held else "start")
-
-    def _lasted(self, key: str, holds: bool, duration_s: float) -> bool:
-        if not holds:
-            self._since_s.pop(key, None)
-        return holds and self._time_s - self._since_s.setdefault(key, self._time_s) >= duration_s
 
     def _publish(self, name: str, phase: Literal["start", "end", "fire"]) -> None:
         self._out.append(Gesture(name=name, phase=phase, frame=self._frame, time_s=self._time_s))

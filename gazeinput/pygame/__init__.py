@@ -6,7 +6,7 @@ from gazeinput.pygame.attention import AwayCurtain, HudFade, Spotlight
 from gazeinput.pygame.calibration import CalibrationScreen
 from gazeinput.pygame.displays import CameraPicker, StatusBadge
 from gazeinput.pygame.drawing import draw_head, draw_ring, draw_text
-from gazeinput.pygame.motion import ExtendedView, FineAim, Parallax
+from gazeinput.pygame.motion import ExtendedView, FineAim, Parallax, ease
 from gazeinput.pygame.script import Script
 from gazeinput.pygame.selection import Dwell, Picker
 from gazeinput.pygame.sound import tones
@@ -29,6 +29,7 @@ __all__ = [
     "draw_head",
     "draw_ring",
     "draw_text",
+    "ease",
     "load_bindings",
     "tones",
 ]

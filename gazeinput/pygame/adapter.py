@@ -16,16 +16,15 @@ from gazeinput.bus.launcher import Launcher
 from gazeinput.config import MOUSE, GateConfig, GestureConfig, Preset, load_config
 from gazeinput.events import ADVICE, GESTURES, Gesture, Result, Sample, Status
 from gazeinput.intent.stand_in import StandInEyes
-from gazeinput.pygame import window
 from gazeinput.pygame.actions import DEFAULT_BINDINGS, Actions, Binding, load_bindings
 from gazeinput.pygame.devices import Devices, stand_in
 from gazeinput.pygame.script import Script
 from gazeinput.pygame.window import Pair, Place, Viewport
+from gazeinput.pygame.window_watch import WindowWatch
 
 STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
 LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
 STAND_IN_REPEAT_S = 0.1
-WINDOW_CHECK_S = 0.1  # asking SDL where the window is would be most of an update's cost
 USUAL_ERROR = 0.08  # of the screen's diagonal: about what calibration leaves on real faces
 CAMERA_FAULTS = ("camera_unavailable", "camera_black", "camera_lost")
 
@@ -74,12 +73,7 @@ class GazeInput:
         self.elapsed_s = 0.0  # since the last update
         self.event_type = pygame.event.custom_type()  # events have `kind` and `name`
         self.by_mouse = False  # whether mouse and keys stand in for the eyes
-        self._viewport: Viewport | None = None
-        self._surface = self._mapping = window.Mapping()
-        self._geometry: object = None
-        self._glance: object = None
-        self._desktops: list[tuple[int, int]] = []
-        self._windowed = False
+        self._window = WindowWatch(self.send)
         self._run: int | None = None
         self._paused, self._said = False, commands.StandIn()
         self._updated_s = self._said_s = time.perf_counter()
@@ -90,15 +84,14 @@ class GazeInput:
         scripted = isinstance(link, Script)
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s, self.status = now_s, link.status
-        surface = pygame.display.get_surface()
-        glance = (surface and surface.get_size(), self._viewport, self.status.run, now_s // WINDOW_CHECK_S)
-        if glance != self._glance:
-            self._glance, self._windowed = glance, self._follow_tracker_and_window()
-        windowed = self._windowed
+        if self.status.run != self._run:
+            self._greet()
+        self._window.update(now_s, self.status)
+        windowed = self._window.is_open
         sample, gestures = self._poll(now_s) if windowed else link.poll()
         focused = scripted or (windowed and pygame.key.get_focused())
         self.sample, self.gestures = sample, _recent(gestures, sample) if gestures else gestures
-        self.point = self._mapping.to_pixels(sample.point.x, sample.point.y) if sample.point and focused else None
+        self.point = self._window.canvas.to_pixels(sample.point.x, sample.point.y) if sample.point and focused else None
 
         actions.begin_frame()
         changes = list(self._devices.changes(events)) if windowed else []
@@ -113,7 +106,7 @@ class GazeInput:
             actions.move(control, down)
         if not focused or calibrating:
             self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
-        if windowed and (actions.changes or self.gestures or sample.presence != before.presence):
+        if windowed:
             self._post_events(before)
 
     def held(self, action: str) -> bool:
@@ -148,18 +141,18 @@ class GazeInput:
     @property
     def error_px(self) -> float:
         """How far off the point usually is, in the game's pixels."""
-        return USUAL_ERROR * math.hypot(self._mapping.width, self._mapping.height)
+        return USUAL_ERROR * math.hypot(self._window.canvas.width, self._window.canvas.height)
 
     def set_viewport(self, rect: Sequence[float], size: Pair) -> None:
         """For a game that draws a canvas of `size` into `rect` of the display: points are then on the canvas."""
-        self._viewport = Viewport((rect[0], rect[1], rect[2], rect[3]), size)
+        self._window.viewport = Viewport((rect[0], rect[1], rect[2], rect[3]), size)
 
     def to_pixels(self, x: float, y: float) -> Pair:
         """From fractions of the screen to the game's pixels."""
-        return self._mapping.to_pixels(x, y)
+        return self._window.canvas.to_pixels(x, y)
 
     def to_fraction(self, x_px: float, y_px: float) -> Pair:
-        return self._mapping.to_fraction(x_px, y_px)
+        return self._window.canvas.to_fraction(x_px, y_px)
 
     def hint(self, position: Place) -> None:
         """The player is probably looking at this pixel now, as after a click or a hit. Wrong hints do no harm."""
@@ -191,52 +184,39 @@ class GazeInput:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _follow_tracker_and_window(self) -> bool:
-        """Tell a new tracker what this game wants, and keep the mapping current. False if there is no window."""
-        status, placement = self.status, window.current_placement()
-        if status.run != self._run:
-            self._run = status.run
-            if self._configure != commands.Configure():
-                self.send(self._configure)
-            if self._paused:
-                self.pause()
-        desktops = pygame.display.get_desktop_sizes() if placement else []
-        geometry = (placement, status.monitor, self._viewport, desktops)
-        if placement and geometry != self._geometry:
-            self._geometry = geometry
-            self._surface = window.surface_mapping(placement, status.monitor, desktops)
-            self._mapping = self._surface.seen_in(*self._viewport) if self._viewport else self._surface
-            if monitor := status.monitor:
-                unit = window.units_per_pixel(monitor, desktops)
-                x, y = (round((a + b / 2) / unit) for a, b in zip(placement.position, placement.size, strict=True))
-                on_it = 0 <= x - monitor.x_px < monitor.width_px and 0 <= y - monitor.y_px < monitor.height_px
-                if desktops != self._desktops or (len(desktops) > 1 and not on_it):
-                    self.send(commands.UseMonitor(x, y))
-                self._desktops = desktops
-        return placement is not None
+    def _greet(self) -> None:
+        """Tell a new tracker what this game wants."""
+        self._run = self.status.run
+        if self._configure != commands.Configure():
+            self.send(self._configure)
+        if self._paused:
+            self.pause()
 
     def _poll(self, now_s: float) -> Result:
         result, was_by_mouse = self._link.poll(), self.by_mouse
         no_camera = self.status.state in CAMERA_FAULTS or bool(self._launcher and self._launcher.error)
         self.by_mouse = self.status.source == MOUSE or bool(self._fallback and no_camera)
         if self.status.source == MOUSE:
-            eyes = stand_in(self._surface)
+            eyes = stand_in(self._window.surface)
             if pygame.key.get_focused() and (eyes != self._said or now_s - self._said_s > STAND_IN_REPEAT_S):
                 self._said, self._said_s = eyes, now_s
                 self.send(eyes)
         elif self._fallback and (self.by_mouse or was_by_mouse):
-            sample, gestures = self._fallback.result(now_s, stand_in(self._surface) if self.by_mouse else None)
+            sample, gestures = self._fallback.result(now_s, stand_in(self._window.surface) if self.by_mouse else None)
             return Result(sample, result.gestures + gestures)
         return result
 
     def _post_events(self, before: Sample) -> None:
-        news = [("pressed" if held else "released", name) for name, held in self._actions.changes]
-        news += [(gesture.phase, gesture.name) for gesture in self.gestures]
+        for name, held in self._actions.changes:
+            self._post("pressed" if held else "released", name)
+        for gesture in self.gestures:
+            self._post(gesture.phase, gesture.name)
         if self.sample.presence != before.presence:
-            news.append(("presence", self.sample.presence))
-        for kind, name in news:
-            with suppress(pygame.error):  # the queue is full, in a game that polls and leaves these in it
-                pygame.event.post(pygame.event.Event(self.event_type, kind=kind, name=name))
+            self._post("presence", self.sample.presence)
+
+    def _post(self, kind: str, name: str) -> None:
+        with suppress(pygame.error):  # the queue is full, in a game that polls and leaves these in it
+            pygame.event.post(pygame.event.Event(self.event_type, kind=kind, name=name))
 
 
 def _recent(gestures: list[Gesture], sample: Sample) -> list[Gesture]:

@@ -12,8 +12,9 @@ DEAD_ZONE = 0.25  # of the way from the screen's middle to its edge
 FULL_HEAD_TURN_DEG = 25.0
 
 
-def ease(now: Vector2, goal: Vector2, elapsed_s: float, time_constant_s: float) -> Vector2:
-    return now.lerp(goal, 1 - math.exp(-elapsed_s / time_constant_s))
+def ease(now: Vector2, goal: Place, elapsed_s: float, time_constant_s: float) -> Vector2:
+    """A step toward `goal` that covers 63% of the way in `time_constant_s`, at any frame rate."""
+    return now.lerp((goal[0], goal[1]), 1 - math.exp(-elapsed_s / time_constant_s))
 
 
 class FineAim:
