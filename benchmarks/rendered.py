@@ -41,6 +41,17 @@ def steadiness(studio: Studio, figures: Figures) -> None:
     figures["share of a 10° saccade after 2 frames"].append(track[1] / track[-8:].mean())
 
 
+def turning(studio: Studio, figures: Figures) -> None:
+    """The eyes stay on the middle while the head swings, at up to 45° a second."""
+    start = settled(studio, studio.picture())
+
+    def swung(share: float) -> np.ndarray:
+        return studio.picture(pose=(10 * math.sin(math.tau * share), 5 * math.sin(2 * math.tau * share), 0))
+
+    shifts = np.hypot(*(studio.degrees(studio.move(42, swung)) - start).T)
+    figures["mean shift while the head swings, degrees"].append(shifts.mean())
+
+
 def geometry(studio: Studio, figures: Figures, step: str) -> None:
     middle = studio.picture()
     for name, side in zip(("left", "right", "top", "bottom"), SIDES, strict=True):
@@ -78,7 +89,7 @@ if __name__ == "__main__":
     results: Figures = defaultdict(list)
     for number in range(PEOPLE):
         sitting = Studio(number)
-        for measure in calibration, steadiness, lids:
+        for measure in calibration, steadiness, turning, lids:
             measure(sitting, results)
         geometry(sitting, results, "after the lens")
         sitting.calibrate_on_dots()

@@ -129,6 +129,11 @@ class Sample(_Message, frozen=True, kw_only=True):
     counts: dict[str, int] = {}  # how often each gesture has started or fired
     file: str | UnsetType = UNSET  # stills only
 
+    @property
+    def openness(self) -> tuple[float | None, float | None]:
+        """Of the left and the right eye; None for one that is not seen."""
+        return (self.eyes.left.openness, self.eyes.right.openness) if self.eyes else (None, None)
+
 
 class Gesture(_Message, frozen=True, kw_only=True):
     """A held gesture has a `start` and always an `end`; a momentary one has `fire`."""

@@ -31,13 +31,13 @@ OPENTRACK_REST_CM = 60.0
 
 def native(message: Message) -> Iterator[Osc]:
     """Only `f` and `i`, with names in the address: what every common receiver can read."""
-    parts = (
-        _sample(message)
-        if isinstance(message, Sample)
-        else _status(message)
-        if isinstance(message, Status)
-        else _gesture(message)
-    )
+    match message:
+        case Sample():
+            parts = _sample(message)
+        case Status():
+            parts = _status(message)
+        case Gesture():
+            parts = _gesture(message)
     return ((f"/gazeinput/{address}", values) for address, values in parts)
 
 
@@ -117,8 +117,7 @@ def _number(name: str | None, names: tuple[str, ...]) -> int:
 
 def _closed(sample: Sample) -> tuple[float, float]:
     """How shut the left and right eye are; a hidden one does as the other."""
-    left, right = (sample.eyes.left.openness, sample.eyes.right.openness) if sample.eyes else (None, None)
-    known = [level for level in (left, right) if level is not None] or [1.0]
+    known = [level for level in sample.openness if level is not None] or [1.0]
     return 1.0 - known[0], 1.0 - known[-1]
 
 

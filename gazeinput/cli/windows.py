@@ -12,6 +12,7 @@ import pygame
 from gazeinput.cli.arguments import live_config
 from gazeinput.config import MOUSE
 from gazeinput.errors import GazeInputError
+from gazeinput.events import Step
 from gazeinput.pygame import CalibrationScreen, GazeInput
 from gazeinput.pygame.monitor import draw_monitor
 
@@ -37,12 +38,8 @@ def monitor(args: Namespace) -> None:
 def calibrate(args: Namespace) -> None:
     with _pygame(), GazeInput(**_tracker_options(args), mouse_fallback=True) as gaze:
         surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
-        dots = args.step.isdecimal()
-        screen = (
-            CalibrationScreen(gaze, "points", 5 if args.step == "5" else 9)
-            if dots
-            else CalibrationScreen(gaze, args.step)
-        )
+        step: Step = "points" if args.step.isdecimal() else args.step
+        screen = CalibrationScreen(gaze, step, 5 if args.step == "5" else 9)
         for _ in _frames(gaze):
             if screen.update():
                 break

@@ -166,7 +166,7 @@ class WinkStep(CalibrationStep):
         index, within_s = divmod(elapsed_s, WINK_POSE_S)
         if index < len(self.POSES):
             pose = self.POSES[int(index)]
-            left, right = (sample.eyes.left.openness, sample.eyes.right.openness) if sample.eyes else (None, None)
+            left, right = sample.openness
             if within_s > SETTLE_S and left is not None and right is not None:
                 self._seen[pose].append((left, right))
             return self.progress("running", pose, elapsed_s / WINK_POSE_S / len(self.POSES))

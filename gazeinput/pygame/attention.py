@@ -38,9 +38,11 @@ class Spotlight:
         self._glow = pygame.surfarray.make_surface((falloff[..., None] * colour).astype("u1"))
 
     def update(self) -> None:
-        goal = pygame.Vector2(self._gaze.point) if self._gaze.point else None
-        easing = goal is not None and self.position is not None
-        self.position = ease(self.position, goal, self._gaze.elapsed_s, SPOT_EASE_S) if easing else goal  # type: ignore[arg-type]
+        if (point := self._gaze.point) is None:
+            self.position = None
+        else:
+            start = pygame.Vector2(point) if self.position is None else self.position
+            self.position = ease(start, point, self._gaze.elapsed_s, SPOT_EASE_S)
 
     def draw(self, surface: pygame.Surface) -> None:
         if self.position is not None:

@@ -7,7 +7,7 @@ import pygame
 from gazeinput.bus.commands import Calibrate, Cancel
 from gazeinput.events import Progress, Step
 from gazeinput.pygame.adapter import GazeInput
-from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, draw_head, draw_ring, draw_text
+from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_head, draw_ring, draw_text
 from gazeinput.pygame.sound import tones
 
 READING_S, ANSWER_S, RESULT_S = 2.5, 2.0, 2.0
@@ -65,7 +65,7 @@ class CalibrationScreen:
             pygame.draw.circle(surface, INK, dot, unit / 5)
             return
         middle, over = (width / 2, 0.46 * height), self._stage == "result"
-        draw_ring(surface, middle, 4.6 * unit, 1, (34, 44, 72), unit / 5)
+        draw_ring(surface, middle, 4.6 * unit, 1, TRACK, unit / 5)
         draw_ring(surface, middle, 4.6 * unit, progress.fraction if progress else 0, GOOD, unit / 5)
         draw_head(surface, self._gaze.sample, middle, 3.2 * unit)
         colour = (GOOD if self.succeeded else BAD) if over else INK

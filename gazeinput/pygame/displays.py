@@ -7,7 +7,7 @@ from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.devices import STAND_IN_HELP
 from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, draw_head, draw_text
 
-REASONS = {"no_tracker": "Starting", "no_camera": "No picture"}  # the others read well as they are
+REASONS = {"no_tracker": "starting", "no_camera": "no picture"}  # the others read well as they are
 
 
 class StatusBadge:
@@ -21,23 +21,15 @@ class StatusBadge:
         unit = max(height // 26, 16)
         if not gaze.sample.active:
             reason = gaze.sample.reason or ""
-            words = REASONS.get(reason) or reason.replace("_", " ").capitalize()
+            words = REASONS.get(reason) or reason.replace("_", " ")
             box = pygame.Rect(0, 0, min(max(14, 5 + 0.3 * len(gaze.advice)) * unit, width), 3.4 * unit)
             box.midbottom = (width // 2, height - unit)
             pygame.draw.rect(surface, PANEL, box, border_radius=unit // 2)
             pygame.draw.rect(surface, BAD, box, 2, border_radius=unit // 2)
             draw_head(surface, gaze.sample, (box.left + 1.8 * unit, box.centery), 1.2 * unit)
-            draw_text(
-                surface,
-                f"Gaze off: {words.lower()}",
-                (box.left + 3.4 * unit, box.top + 1.15 * unit),
-                unit,
-                BAD,
-                "midleft",
-            )
-            draw_text(
-                surface, gaze.advice, (box.left + 3.4 * unit, box.top + 2.3 * unit), int(0.85 * unit), INK, "midleft"
-            )
+            left = box.left + 3.4 * unit
+            draw_text(surface, f"Gaze off: {words}", (left, box.top + 1.15 * unit), unit, BAD, "midleft")
+            draw_text(surface, gaze.advice, (left, box.top + 2.3 * unit), int(0.85 * unit), INK, "midleft")
         elif gaze.by_mouse:
             cause = "No camera.  " if gaze.trouble else ""
             draw_text(surface, cause + STAND_IN_HELP, (width / 2, height - 0.7 * unit), int(0.85 * unit), INK)

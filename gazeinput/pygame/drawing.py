@@ -12,6 +12,7 @@ from gazeinput.pygame.window import Place
 
 Colour = tuple[int, int, int]
 INK, FAINT, GOOD, BAD, PANEL = (236, 240, 248), (128, 140, 168), (120, 224, 190), (255, 150, 110), (12, 17, 34)
+TRACK = (34, 44, 72)  # what a ring or a bar has yet to fill
 _TURN = np.linspace(0, 2 * math.pi, 33)
 
 

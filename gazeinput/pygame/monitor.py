@@ -6,10 +6,9 @@ import pygame
 
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.displays import StatusBadge
-from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, draw_head, draw_text
+from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_head, draw_text
 
 SCREEN = pygame.Rect(40, 70, 400, 240)
-TRACK = (34, 44, 72)
 
 
 def draw_monitor(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iterable[str]) -> None:
@@ -40,7 +39,7 @@ def draw_monitor(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iter
         )
         draw_text(surface, f"x {head.x_cm:.0f}   y {head.y_cm:.0f}   z {head.z_cm:.0f} cm", (580, 328), 22, FAINT)
 
-    left, right = (sample.eyes.left.openness, sample.eyes.right.openness) if sample.eyes else (None, None)
+    left, right = sample.openness
     levels = {"reliability": sample.reliability, "left eye": left, "right eye": right, "mouth": sample.mouth_open}
     for row, (name, level) in enumerate(levels.items()):
         y = 366 + 24 * row

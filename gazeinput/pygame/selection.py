@@ -65,8 +65,7 @@ class Dwell:
         if looked_at is not None:
             self._earned[id(looked_at)] = (looked_at, min(earned, 1.0))
         self.target, self.progress = self._earned.get(id(self.target if looked_at is None else looked_at), (None, 0.0))
-        sees = sample.eyes is not None and max(sample.eyes.left.openness or 0, sample.eyes.right.openness or 0) >= SHUT
-        if self.progress < 1 or not sees:  # shut eyes choose nothing
+        if self.progress < 1 or max(level or 0 for level in sample.openness) < SHUT:  # shut eyes choose nothing
             return None
         self._spent, self.target, self.progress, self._earned = looked_at, None, 0.0, {}
         return looked_at

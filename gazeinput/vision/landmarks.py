@@ -54,8 +54,8 @@ class Landmarker:
         return None if points is None else Landmarks(points + self._gap, points, is_new)
 
     def _is_due(self, time_s: float) -> bool:
-        every_s, after_deg, _ = self._cadence
-        return not (self._flow and self._flow.turned_deg < after_deg and time_s - self._meshed_s < every_s)
+        turned = self._flow is None or self._flow.turned_deg >= self._cadence.mesh_after_deg
+        return turned or time_s - self._meshed_s >= self._cadence.mesh_every_s
 
     def _mesh(self, image: np.ndarray, time_s: float, thorough: bool, followed: Array | None) -> Array | None:
         last, self._flow = self._flow, None
