@@ -1,6 +1,7 @@
-"""What a webcam and a landmark model do to a stored eye, before the network sees it."""
+"""What a webcam and a landmark model do to a stored pair of eyes, before the network sees it."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,44 +10,94 @@ from gazeinput.vision.patches import EYE_PATCH, PatchShape, cut
 from models.dataset import PARTS, STORED
 
 MAP = PatchShape(EYE_PATCH.width_px // 4, EYE_PATCH.height_px // 4, EYE_PATCH.px_per_cm / 4)  # the network's last grid
-CAMERA_PX_PER_CM = (4.5, 24.0)  # 27 to 150 px between the eyes; finer images are averaged down to no more than this
-HIDDEN_SHARE = 0.07
+CAMERA_PX_PER_CM = (4.5, 24.0)  # 28 to 150 px between the eyes; finer images are averaged down to what is stored
+HIDDEN_SHARE = 0.06
 _GRAIN = np.random.default_rng(0).standard_normal((512, 512), "f4")
 _CLOUDS = cv2.resize(_GRAIN[:64, :64], (1024, 1024), interpolation=cv2.INTER_CUBIC)
-_DOWNWARD = np.tanh(np.linspace(-2.5, 1.5, STORED.height_px, dtype="f4"))[:, None]  # a brow's shadow
+_FOLDS = cv2.resize(_GRAIN[:256, :40], (1024, 1024), interpolation=cv2.INTER_CUBIC)  # long and level, like lids
+_DOWN_CM, _ACROSS_CM = (
+    np.linspace(-n / 2, n / 2, n, dtype="f4") / STORED.px_per_cm for n in (STORED.height_px, STORED.width_px)
+)
 _LEVELS = np.linspace(0, 1, 256, dtype="f4")
 
 
-def augment(record: np.void, rng: np.random.Generator, crops: int, hide: bool) -> list[dict[str, np.ndarray]]:
-    """Examples from one camera frame, each cut with a landmark error of its own. `hide` allows covering the eye."""
-    hidden = hide and rng.random() < HIDDEN_SHARE
-    covered = hidden or (hide and rng.random() < HIDDEN_SHARE)
-    image = _filmed(_cover(record["patch"], rng, over_eye=hidden) if covered else record["patch"], rng)
-    head_deg = record["head_deg"] * rng.normal(1, 0.1) + rng.normal(0, (1.5, 2)) + _head_error_deg(record)
-    return [_cropped(image, record, head_deg, rng) | {"visible": np.array(not hidden)} for _ in range(crops)]
+def augment(pair: np.ndarray, rng: np.random.Generator, frames: int, hide: bool) -> list[dict[str, np.ndarray]]:
+    """The left and the right eye, on frames that differ in noise and landmark error. `hide` allows covering an eye."""
+    webcam, examples = Webcam.random(rng), []
+    head_deg = pair["head_deg"] * rng.normal(1, 0.1) + rng.normal(0, (1.5, 2), (2, 2)) + _head_error_deg(pair)
+    for record, head in zip(pair, head_deg, strict=True):
+        hidden = hide and rng.random() < HIDDEN_SHARE
+        covered = hidden or (hide and rng.random() < HIDDEN_SHARE)
+        light = webcam.focus(_cover(record["patch"], rng, over_eye=hidden) if covered else record["patch"], rng)
+        seen = {"visible": np.array(not hidden)}
+        examples.append([_cropped(webcam.record(light, rng), record, head, rng) | seen for _ in range(frames)])
+    return [example for frame in zip(*examples, strict=True) for example in frame]
 
 
-def _filmed(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Uneven light, blur, a lower resolution, sharpening, another tone curve, noise and compression."""
-    u, n = rng.random(19).tolist(), rng.standard_normal(2).tolist()
-    shading = 0.17 * u[1] ** 2 * _tile(_CLOUDS, image.shape, u[2], u[3]) + u[18] ** 3 * (0.3 + 0.3 * n[1]) * _DOWNWARD
-    image = cv2.multiply(image, 1 + shading, dtype=cv2.CV_8U)
-    if u[4] < 0.25:
-        image = cv2.GaussianBlur(image, (0, 0), 0.4 + 1.3 * u[5], sigmaY=0.4 + 1.3 * u[6])
-    low, high = CAMERA_PX_PER_CM
-    px_per_cm = min(low * (high / low) ** (u[7] ** 0.8), STORED.px_per_cm)
-    size = [round(side * px_per_cm / STORED.px_per_cm) for side in (STORED.width_px, STORED.height_px)]
-    image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    if u[8] < 0.25:  # a camera's sharpening
-        image = cv2.addWeighted(image, 1 + 1.2 * u[9], cv2.GaussianBlur(image, (5, 5), 1.2), -1.2 * u[9], 0)
-    curve = _LEVELS ** math.exp(0.35 * n[0] + 0.15)
-    curve *= (0.3 + 1.1 * u[10]) * 150 / max(float(curve[int(cv2.mean(image)[0])]), 0.05) * 0.8
-    noisy = cv2.LUT(image, curve + 40 * u[11] ** 2) + (0.4 + 5 * u[12] ** 4) * _tile(_GRAIN, image.shape, u[13], u[14])
-    image = cv2.convertScaleAbs(np.maximum(noisy, 0))
-    if u[15] < 0.45:
-        _, jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, int(35 + 60 * u[16])))
-        image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
-    return image
+@dataclass(frozen=True)
+class Webcam:
+    """A camera and the light in its room: what both eyes of a frame share."""
+
+    mottling: float
+    folds: np.ndarray  # light and shade in bands, much alike on both sides
+    socket: np.ndarray  # the share of the light that reaches each pixel, under the brow
+    blur_px: tuple[float, float] | None
+    size_px: tuple[int, int]
+    sharpening: float
+    curve: np.ndarray  # from each grey level to its share of white
+    mean_level: float
+    black_level: float
+    noise_levels: float
+    jpeg_quality: int | None
+
+    @classmethod
+    def random(cls, rng: np.random.Generator) -> "Webcam":
+        chance, uniform = rng.random, rng.uniform
+        low, high = CAMERA_PX_PER_CM
+        scale = min(low * (high / low) ** chance() ** 0.8 / STORED.px_per_cm, 1)
+        return cls(
+            mottling=0.17 * chance() ** 2,
+            folds=0.2 * chance() ** 2 * _tile(_FOLDS, (STORED.height_px, STORED.width_px), rng),
+            socket=_socket_shadow(rng) if chance() < 0.3 else np.ones((), "f4"),
+            blur_px=(uniform(0.4, 1.7), uniform(0.4, 1.7)) if chance() < 0.25 else None,
+            size_px=(round(scale * STORED.width_px), round(scale * STORED.height_px)),
+            sharpening=uniform(0, 1.2) if chance() < 0.25 else 0,
+            curve=_LEVELS ** math.exp(rng.normal(0.15, 0.35)),
+            mean_level=uniform(36, 168),
+            black_level=40 * chance() ** 2,
+            noise_levels=0.4 + 5 * chance() ** 4,
+            jpeg_quality=int(uniform(35, 95)) if chance() < 0.45 else None,
+        )
+
+    def focus(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """The levels that the sensor would give without noise."""
+        shading = self.socket * (
+            1 + rng.uniform(0.3, 1.3) * self.folds + self.mottling * _tile(_CLOUDS, image.shape, rng)
+        )
+        image = cv2.multiply(image, shading, dtype=cv2.CV_8U)
+        if self.blur_px:
+            image = cv2.GaussianBlur(image, (0, 0), self.blur_px[0], sigmaY=self.blur_px[1])
+        image = cv2.resize(image, self.size_px, interpolation=cv2.INTER_AREA)
+        if self.sharpening:
+            image = cv2.addWeighted(
+                image, 1 + self.sharpening, cv2.GaussianBlur(image, (5, 5), 1.2), -self.sharpening, 0
+            )
+        gain = self.mean_level / max(float(self.curve[int(cv2.mean(image)[0])]), 0.05)
+        return cv2.LUT(image, gain * self.curve + self.black_level)
+
+    def record(self, levels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        image = cv2.addWeighted(levels, 1, _tile(_GRAIN, levels.shape, rng), self.noise_levels, 0, dtype=cv2.CV_8U)
+        if self.jpeg_quality:
+            _, jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, self.jpeg_quality))
+            image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
+        return image
+
+
+def _socket_shadow(rng: np.random.Generator) -> np.ndarray:
+    """Dark above a curved edge, which lies anywhere from the upper lid to the cheek."""
+    edge_cm = rng.uniform(-0.5, 1.5) - rng.uniform(0, 0.22) * (_ACROSS_CM - rng.normal(0, 0.5)) ** 2
+    shaded = np.clip(0.5 + (edge_cm - _DOWN_CM[:, None]) / rng.uniform(0.3, 1.8), 0, 1)
+    return 1 - rng.uniform(0.1, 0.6) * shaded
 
 
 def _cropped(
@@ -73,9 +124,9 @@ def _cropped(
     }
 
 
-def _head_error_deg(record: np.void) -> np.ndarray:
+def _head_error_deg(pair: np.ndarray) -> np.ndarray:
     """Most of the mesh's error in head pose is the same on every frame of a person."""
-    return _GRAIN.reshape(-1, 2)[record["person"] % (_GRAIN.size // 2)] * (2, 4)
+    return _GRAIN.reshape(-1, 2)[pair["person"] % (_GRAIN.size // 2)] * (2, 4)
 
 
 def _centred(to_image: np.ndarray, image: np.ndarray) -> np.ndarray:
@@ -83,15 +134,15 @@ def _centred(to_image: np.ndarray, image: np.ndarray) -> np.ndarray:
     return to_image
 
 
-def _tile(source: np.ndarray, shape: tuple[int, ...], across: float, down: float) -> np.ndarray:
-    top, left = int(down * (len(source) - shape[0])), int(across * (len(source) - shape[1]))
+def _tile(source: np.ndarray, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+    top, left = int(rng.random() * (len(source) - shape[0])), int(rng.random() * (len(source) - shape[1]))
     return source[top : top + shape[0], left : left + shape[1]]
 
 
 def _cover(image: np.ndarray, rng: np.random.Generator, over_eye: bool) -> np.ndarray:
     """A hand, hair, a patch or glare: over the eye, or beside it so that an edge alone means nothing."""
     height, width = image.shape
-    thing = rng.uniform(10, 240) * (1 + rng.uniform(0, 0.2) * _tile(_CLOUDS, image.shape, rng.random(), rng.random()))
+    thing = rng.uniform(10, 240) * (1 + rng.uniform(0, 0.2) * _tile(_CLOUDS, image.shape, rng))
     y, x = np.ogrid[-height // 2 : height // 2, -width // 2 : width // 2]
     angle = rng.uniform(0, 2 * np.pi)
     across = x * np.cos(angle) + y * np.sin(angle)

@@ -38,26 +38,27 @@ OTHER_SHAPES = ("browInnerUp", "browOuterUp", "browDown", "mouthSmile", "noseSne
 
 def random_expression(rng: np.random.Generator) -> Expression:
     closure, squint = np.zeros(2), np.full(2, rng.uniform(0, 1.3) if rng.random() < 0.3 else rng.normal(0, 0.15))
-    kind, amount = rng.random(), min(rng.uniform(0.1, 1.5), 1.0)
-    if kind < 0.15:  # a blink
+    kind, amount = rng.random(), min(rng.uniform(0.1, 1.7), 1.0)
+    if kind < 0.18:  # a blink
         closure[:] = amount
-        squint[:] = rng.uniform(0, 1.3) if amount == 1 and rng.random() < 0.3 else squint
-    elif kind < 0.27:  # a wink, with the other eye narrowing along
+        squint[:] = rng.uniform(0, 1.3) if amount == 1 and rng.random() < 0.4 else squint
+    elif kind < 0.33:  # a wink, with the other eye narrowing along
         side = rng.integers(2)
-        closure[side], closure[1 - side] = min(amount + 0.4, 1.0), rng.uniform(0, 0.3)
-        squint[side], squint[1 - side] = rng.uniform(0.3, 1.4), rng.uniform(0, 0.9)
+        closure[side], closure[1 - side] = min(amount + 0.6, 1.0), 0.3 * rng.random() ** 2
+        squint[side] = rng.uniform(0.2, 1.5)
+        squint[1 - side] = squint[side] * rng.uniform(0, 0.9)
     shapes = {}
     for name in OTHER_SHAPES:
         shapes[f"{name}_L"] = shapes[f"{name}_R"] = rng.uniform(0, 0.8) if rng.random() < 0.15 else 0.0
     # Lids vary more than in life, so that the network reads pitch from the iris wherever it can.
-    lift_cm = rng.normal(0, 0.09) + (rng.uniform(0, 0.25) if rng.random() < 0.05 else 0)
+    lift_cm = rng.normal(0, 0.07) + (rng.uniform(0, 0.25) if rng.random() < 0.05 else 0)
     return Expression((closure[0], closure[1]), (squint[0], squint[1]), lift_cm, shapes)
 
 
 def random_scene(rng: np.random.Generator) -> Scene:
     """A head on the lens's axis, since a patch looks the same from anywhere, with eyes turned as eyes can be."""
     spread = 1.7 if rng.random() < 0.2 else 1.0
-    head = np.clip(rng.normal((0, 2), (14 * spread, 13 * spread)), -48, 48)
+    head = np.clip(rng.normal((0, 2), (14 * spread, 12 * spread)), (-48, -34), (48, 34))
     gaze = rng.normal((0, -10), (16, 15)) + 0.3 * head
     gaze = head + np.clip(gaze - head, (-38, -42), (38, 24)) + rng.normal(0, 1.5, 2)
     position = np.array([0, 0, rng.uniform(28, 80)])

@@ -62,7 +62,7 @@ class Outcome:
 
     def __init__(self, records: np.ndarray, estimate: Estimator) -> None:
         rng = np.random.default_rng(0)
-        batches = [batch_of(list(person.ravel()), rng) for person in records]
+        batches = [batch_of(person, rng) for person in records]
         readings = np.array([estimate(batch) for batch in batches]).reshape(*records.shape, -1)
         self.estimate, self.weight = readings[..., GAZE], readings[..., SPREAD].mean(-1, keepdims=True) ** -2
         self.truth = np.array([batch["gaze_deg"].numpy() for batch in batches]).reshape(self.estimate.shape)

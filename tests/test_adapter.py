@@ -21,6 +21,11 @@ def changes(script, bindings=None, **options):
     return [f"{e.name} {e.kind}" for e in pygame.event.get(gaze.event_type) if e.kind in ("pressed", "released")]
 
 
+def test_an_open_mouth_can_drive_an_action():
+    script = Script().open_mouth(0.5).look(0, 0, 0.2)
+    assert changes(script, {"shout": Binding(gestures=("mouth_open",))}) == ["shout pressed", "shout released"]
+
+
 def test_either_wink_is_the_scope_and_a_blink_is_nothing():
     script = (
         Script().look(0, 0, 0.3).blink().blink().look(0, 0, 0.3).wink("left", 0.3).look(0, 0, 0.3).wink("right", 0.3)

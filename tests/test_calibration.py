@@ -6,8 +6,9 @@ import pytest
 from gazeinput.events import Point
 from gazeinput.gaze.profiles import ANY_RIG, BLANK
 from gazeinput.gaze.screen import Screen
+from gazeinput.gaze.solver import Fixation, solve
 from gazeinput.gaze.steps import LensStep, PointsStep, Subject, WinkStep
-from tests.timeline import Timeline, miss_deg
+from tests.timeline import Timeline, miss_deg, observation
 
 SIDES = [Point(0, 0.5), Point(1, 0.5), Point(0.5, 0), Point(0.5, 1)]
 
@@ -76,8 +77,14 @@ def test_dots_that_are_not_followed_are_refused():
     assert (profile, progress.cue) == (None, "wandering")
 
 
+def test_a_frame_that_the_network_doubts_counts_for_little():
+    looks = [observation(None, error=(2, 1))] * 2 + [observation(None, error=(2, -3), spread=8)]
+    calibration = solve([Fixation(None, look.eyes) for look in looks], Timeline().tracker.setup).calibration
+    assert calibration.left_bias_deg == pytest.approx((-2, -1), abs=0.15)
+
+
 def test_tuning_lets_a_half_wink_count():
-    half = {"wink_left": {"left": 0.4, "right": 0.85}}
+    half = {"wink_left": {"left": 0.5, "right": 0.85}}
     assert Timeline().play(1).play(1, **half["wink_left"]).said == []
     profile, _, _ = perform(WinkStep, lambda _, progress: half.get(progress and progress.cue, {}))
     assert msgspec.structs.astuple(profile.winks[1]) == msgspec.structs.astuple(BLANK.winks[1])

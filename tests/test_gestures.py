@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput.config import Config, GestureConfig
-from gazeinput.events import HELD_GESTURES
+from gazeinput.events import HELD_GESTURES, Point
 from tests.timeline import Timeline
 
 
@@ -25,6 +25,17 @@ def test_a_wink_lasts_as_long_as_the_eye_is_shut(side, seconds):
     assert player.last.held == (f"wink_{side}",)
     assert player.play(0.5).said == [f"wink_{side} start", f"wink_{side} end"]
     assert player.gestures[0].time_s - 1 <= 0.15
+
+
+def test_a_wink_counts_though_the_open_eye_narrows_to_a_slit():
+    player = Timeline().play(1).play(1, left=0.03, right=0.33)
+    assert player.last.eyes.right.openness > 0.5
+    assert player.play(0.5).said == ["wink_left start", "wink_left end"]
+
+
+@pytest.mark.parametrize(("at", "said"), [(Point(0.5, 0.2), ["eyes_shut start"]), (Point(0.5, 2), [])])
+def test_two_slits_are_shut_unless_they_look_far_down(at, said):
+    assert Timeline().play(1, at).play(2, at, left=0.38, right=0.38).said == said
 
 
 def test_lids_that_blink_out_of_step_are_no_wink():

@@ -12,7 +12,7 @@ from tests.helpers import COMMAND, SHARED, needs_shared
 pytestmark = needs_shared
 BOUNDS = {
     "gestures": {"blink_f1": (0.985, 1), "winks_found": (2, 2), "false_commands": (0, 0)},
-    "eyes": {"winks_right": (4, 7), "shut_right": (8, 8), "open_right": (42, 42)},
+    "eyes": {"winks_right": (7, 7), "shut_right": (8, 8), "open_right": (42, 42)},
     "pose": {
         "found": (0.98, 1),
         "yaw_error_deg": (0, 8.4),
@@ -22,11 +22,11 @@ BOUNDS = {
         "active_when_tilted": (0, 0.05),
     },
     "gaze": {
-        "tablet_calibration_cm": (0, 1.4),
-        "tablet_one_target_cm": (0, 2.0),
+        "tablet_calibration_cm": (0, 1.1),
+        "tablet_one_target_cm": (0, 1.5),
         "laptop_a_calibration_percent": (0, 10),
         "laptop_b_calibration_percent": (0, 10),
-        "laptop_a_one_target_percent": (0, 17),
+        "laptop_a_one_target_percent": (0, 15),
         "laptop_b_one_target_percent": (0, 15),
     },
 }

@@ -1,4 +1,4 @@
-"""Profiles, label files, config and recordings. The files in stored/ are format 1, and must open in every release."""
+"""Profiles, label files, config and recordings. Every format in stored/ must open in every release."""
 
 import json
 import os
@@ -14,24 +14,52 @@ from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
 from gazeinput.bus.recording import read_recording
-from gazeinput.config import load_config
+from gazeinput.config import CameraConfig, ScreenConfig, load_config
 from gazeinput.events import Point, encode
 from gazeinput.gaze.labels import read_labels
 from gazeinput.gaze.profiles import BLANK, ProfileStore, read_profile, write_profile
 from gazeinput.gaze.recognition import recognise
+from gazeinput.gaze.screen import Setup
+from gazeinput.gaze.solver import Fixation, solve
 from tests.helpers import assert_refused, run, until
+from tests.timeline import observation
 
 STORED = Path(__file__).parent / "stored"
 PROFILE = STORED / "profile-1.json"
 
 
-def test_format_1_opens_whole():
-    assert json.loads(encode(read_profile(PROFILE))) == json.loads(PROFILE.read_text())
+def stored_part(opened, stored):
+    """Without the fields that later formats added."""
+    return {key: stored_part(opened[key], value) for key, value in stored.items()} if type(stored) is dict else opened
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("profile-*.json")), ids=lambda path: path.name)
+def test_every_format_of_profile_opens_whole(path):
+    stored = json.loads(path.read_text())
+    assert stored_part(json.loads(encode(read_profile(path))), stored) == stored
+
+
+def test_a_calibration_with_an_earlier_network_serves_but_asks_for_a_new_one(tmp_path, face_video):
+    profile = read_profile(PROFILE)
+    ((rig, old),) = profile.calibrations.items()
+    assert (profile.calibration(rig), profile.knows(rig)) == (old, False)
+    assert "calibrate again" in run("analyze", face_video, "--profile", PROFILE).stderr
+    look = Fixation(None, observation(None).eyes)
+    renewed = profile.with_calibration(rig, solve([look], Setup.of(ScreenConfig(), CameraConfig()), old).calibration)
+    write_profile(path := tmp_path / "renewed.json", renewed)
+    renewed = read_profile(path)
+    assert (renewed.version, renewed.knows(rig), renewed.calibration(rig).lens_shift_cm) == (2, True, (0.5, -21))
+
+
+def test_config_and_recordings_of_format_1_open_whole():
     assert json.loads(encode(load_config(STORED / "config-1.toml"))) == tomllib.loads(
         (STORED / "config-1.toml").read_text()
     )
     recording = STORED / "recording-1.jsonl"
-    assert [encode(m).decode() for m in read_recording(recording)] == recording.read_text().splitlines()
+    for message, stored in zip(
+        read_recording(recording), map(json.loads, recording.read_text().splitlines()), strict=True
+    ):
+        assert stored_part(json.loads(encode(message)), stored) == stored
 
 
 def test_another_camera_keeps_the_eyes_but_not_the_set_up():
@@ -46,7 +74,7 @@ def test_another_camera_keeps_the_eyes_but_not_the_set_up():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("", "damaged"), ('{"version": 1, "calib', "damaged"), ("[]", "damaged"), ('{"version": 2, "new": 1}', "newer")],
+    [("", "damaged"), ('{"version": 1, "calib', "damaged"), ("[]", "damaged"), ('{"version": 99, "new": 1}', "newer")],
 )
 def test_an_unreadable_profile_is_named_and_never_overwritten(tmp_path, content, cause):
     (path := tmp_path / "profile.json").write_text(content)

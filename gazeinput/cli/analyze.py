@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 def analyze(args: Namespace) -> None:
-    tracker = Tracker(file_config(args), read_profile(args.profile) if args.profile else BLANK)
+    profile = read_profile(args.profile) if args.profile else BLANK
+    if profile.is_outdated:
+        print(f"gazeinput: {args.profile} was made with an earlier eye network; calibrate again", file=sys.stderr)
+    tracker = Tracker(file_config(args), profile)
     if args.path.is_dir() or is_still(args.path):
         paths = stills_in(args.path) if args.path.is_dir() else [args.path]
         for path in with_progress(paths, len(paths)):

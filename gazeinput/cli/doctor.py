@@ -64,16 +64,15 @@ def _findings(config: Config) -> Iterator[Finding]:
 
 def _profile(name: str) -> Finding:
     try:
-        calibrated = ProfileStore().load(name).calibrations
+        profile = ProfileStore().load(name)
     except GazeInputError as error:
         return Finding(
             "profile", str(error), "Use another with --player, or remove it with `gazeinput profiles delete`"
         )
-    return Finding(
-        "profile",
-        f"{name} is {'' if calibrated else 'not '}calibrated",
-        "" if calibrated else "Run `gazeinput calibrate`",
-    )
+    if profile.calibrations and not profile.is_outdated:
+        return Finding("profile", f"{name} is calibrated")
+    lack = "was calibrated with an earlier eye network" if profile.is_outdated else "is not calibrated"
+    return Finding("profile", f"{name} {lack}", "Run `gazeinput calibrate`")
 
 
 def _ports(config: Config) -> Generator[Finding, None, bool]:

@@ -4,13 +4,14 @@ import math
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from gazeinput.gaze.screen import Screen
 
 Angle = Annotated[float, Meta(ge=-180, le=180)]
 Factor = Annotated[float, Meta(ge=0.01, le=100)]
 Shift = Annotated[float, Meta(ge=-1000, le=1000)]
+NETWORK = 2  # counts the eye networks that were released: each reads a person with another bias
 PIVOT_PITCH_DEG = -12.0  # gain acts about the middle of a usual screen, so that it is apart from bias
 BEND_REACH_DEG = 15.0
 STEEPEST_DEG = 75.0  # a look this far aside misses any screen; limiting it keeps the point finite
@@ -28,12 +29,11 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     lens_shift_cm: tuple[Shift, Shift] = (0.0, 0.0)
     focal_scale: Factor = 1.0
     bend_deg: Angle = 0.0  # added to pitch at BEND_REACH_DEG from the pivot, either way: lids follow the eye unevenly
+    network: int = 1  # that it was measured with; profiles of format 1 do not say
 
     def of_eyes(self) -> "Calibration":
         """The part that still holds with another camera or screen."""
-        return Calibration(
-            self.left_bias_deg, self.right_bias_deg, self.gain, self.shear, self.head_gain, bend_deg=self.bend_deg
-        )
+        return structs.replace(self, screen_scale=(1.0, 1.0), lens_shift_cm=(0.0, 0.0), focal_scale=1.0)
 
     def screen(self, assumed: Screen) -> Screen:
         width, height, right, up = assumed

@@ -11,9 +11,9 @@ from msgspec import Meta, Struct
 
 from gazeinput.config import checked, config_folder, read_text
 from gazeinput.errors import GazeInputError
-from gazeinput.gaze.mapping import Calibration
+from gazeinput.gaze.mapping import NETWORK, Calibration
 
-FORMAT = 1
+FORMAT = 2
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
 PREFIX, SUFFIX = "player-", ".json"  # the prefix keeps clear of Windows's device names, such as CON
 MAX_ENCODED_NAME = 200
@@ -35,17 +35,26 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
 
     def calibration(self, rig: str) -> Calibration:
         """For a rig that is new, what is known of the player's eyes; for ANY_RIG, the newest."""
-        if found := self.calibrations.get(rig) or self.calibrations.get(ANY_RIG):
+        if found := self._for(rig):
             return found
         newest = next(reversed(self.calibrations.values()), Calibration())
         return newest if rig == ANY_RIG else newest.of_eyes()
 
     def knows(self, rig: str) -> bool:
-        return rig in self.calibrations or ANY_RIG in self.calibrations
+        """False too for a calibration with an earlier eye network, which serves only until there is a new one."""
+        return (found := self._for(rig)) is not None and found.network == NETWORK
 
     def with_calibration(self, rig: str, calibration: Calibration) -> "Profile":
         others = {key: value for key, value in self.calibrations.items() if key != rig}
-        return msgspec.structs.replace(self, calibrations=others | {rig: calibration})
+        return msgspec.structs.replace(self, version=FORMAT, calibrations=others | {rig: calibration})
+
+    def _for(self, rig: str) -> Calibration | None:
+        return self.calibrations.get(rig) or self.calibrations.get(ANY_RIG)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its newest calibration was measured with an earlier eye network."""
+        return bool(self.calibrations) and self.calibration(ANY_RIG).network != NETWORK
 
 
 BLANK = Profile(FORMAT)

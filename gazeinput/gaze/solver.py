@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazeinput.events import Point
-from gazeinput.gaze.mapping import Calibration, landing_cm
+from gazeinput.gaze.mapping import NETWORK, Calibration, landing_cm
 from gazeinput.gaze.screen import Setup
 from gazeinput.geometry import Array
 from gazeinput.observation import EyeReading, Look, TrustedEyes
@@ -71,7 +71,11 @@ class _Problem:
         sure = np.array([[eye_weight(eye) for eye in f.eyes] for f in fixations]).T
         self._shares = sure / sure.sum(axis=0)
         self._both = (sure > 0).all(axis=0)
-        self._weights = np.minimum(1, TARGET_WORTH / np.bincount(self.target_of))[self.target_of]
+        # Among one target's frames, one that caught a lid half down counts for little.
+        frames, sureness = np.bincount(self.target_of), sure.sum(axis=0)
+        self._weights = (
+            sureness * (np.minimum(frames, TARGET_WORTH) / np.bincount(self.target_of, sureness))[self.target_of]
+        )
         self._deg_per_cm = np.degrees(1 / self._looks[0].z_cm)
         several, many = len(targets) > 1, len(targets) >= MIN_TARGETS_FOR_SETUP
         size_unknown = many and not setup.size_known
@@ -107,6 +111,7 @@ class _Problem:
             _pair(lens + scale * place_cm + base.lens_shift_cm),
             float(np.exp(focal) * base.focal_scale),
             float(bend + base.bend_deg),
+            NETWORK,
         )
 
     def miss_deg(self, calibration: Calibration) -> Array:

@@ -18,7 +18,7 @@ from gazeinput.intent.lasting import Lasting
 from gazeinput.intent.lids import Lid, LidPair
 
 WINK_S = 0.095  # four frames at 30 fps
-LEAST_OTHER_GAP = 0.5  # looking far down narrows both eyes, and one often reads as shut
+LEAST_GAP_APART = 0.7  # of the levels' `apart`: the gaps must differ too, since looking far down can read as a wink
 SLOW_LIDS_S = 0.15  # to close and open, around the time that the eyes are shut
 REOPENED, REOPENED_S = 0.2, 0.03  # hysteresis above the shut level
 WIDE_OPEN = 0.8  # no noise reaches this, so one frame of it ends a wink
@@ -73,8 +73,8 @@ class Gestures:
             own is not None
             and other is not None
             and own.openness < levels.shut
-            and min(other.openness - own.openness, other.gap - own.gap) > levels.apart
-            and other.gap > LEAST_OTHER_GAP
+            and other.openness - own.openness > levels.apart
+            and other.gap - own.gap > LEAST_GAP_APART * levels.apart
             and self._time_s - self._both_shut_s > AFTER_BLINK_S
             and WINKS[1 - side] not in self.held
             and not asleep

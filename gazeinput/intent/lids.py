@@ -7,6 +7,11 @@ from typing import NamedTuple
 from gazeinput.events import SHUT
 from gazeinput.observation import EyeReading, TrustedEyes
 
+# In a poor picture, the network reads a shut eye as a slit. So this much openness does not count, unless the eyes
+# look far enough down to narrow that much: not at all above the first pitch, and fully below the second.
+SLIT, LOOKING_DOWN_DEG = 0.16, (-18.0, -28.0)
+# A wink narrows the open eye too. Beside an eye that is shut, one that is clearly wider is at least half open.
+SURELY_SHUT, CLEARLY_WIDER, HALF_OPEN = 0.2, 0.12, 0.5
 FIRST_USUAL = (0.9, 0.8)  # the network's openness, and its gap in cm
 LEAST_USUAL = (0.5, 0.35)
 RISE_S, FALL_S = 1.5, 5.0  # the usual levels follow wider eyes quickly and narrower ones slowly
@@ -33,9 +38,10 @@ class Lids:
         self._moved_s = self._settled_s = -math.inf
 
     def update(self, time_s: float, eyes: tuple[EyeReading, EyeReading]) -> tuple[LidPair, TrustedEyes]:
+        levels = _openness(*eyes), _openness(*eyes[::-1])
         left, right = (
-            Lid(min(max(eye.openness / openness, 0.0), 1.0), max(eye.gap_cm / gap_cm, 0.0)) if eye.visible else None
-            for eye, (openness, gap_cm) in zip(eyes, self._usual, strict=True)
+            Lid(min(level / openness, 1.0), max(eye.gap_cm / gap_cm, 0.0)) if eye.visible else None
+            for eye, level, (openness, gap_cm) in zip(eyes, levels, self._usual, strict=True)
         )
         if self._recent and all(lid is None or lid.openness > LEARN_ABOVE for lid in (left, right)):
             step_s = min(time_s - self._recent[-1][0], 0.2)
@@ -43,7 +49,7 @@ class Lids:
                 if eye.visible:
                     openness, gap_cm = self._usual[side]
                     self._usual[side] = (
-                        max(_follow(openness, eye.openness, step_s), LEAST_USUAL[0]),
+                        max(_follow(openness, levels[side], step_s), LEAST_USUAL[0]),
                         max(_follow(gap_cm, eye.gap_cm, step_s), LEAST_USUAL[1]),
                     )
         self._recent.append((time_s, (left, right)))
@@ -65,6 +71,14 @@ class Lids:
         """One moving lid spoils both eyes' gaze, since the other lid goes along a little."""
         seen = [lid.openness for _, pair in self._recent if (lid := pair[side])]
         return len(seen) > 1 and max(seen) > SHUT and max(max(seen) - seen[-1], seen[-1] - seen[-2]) > MOVING_LID
+
+
+def _openness(eye: EyeReading, other: EyeReading) -> float:
+    if other.visible and other.openness < SURELY_SHUT and eye.openness > other.openness + CLEARLY_WIDER:
+        return max(eye.openness, HALF_OPEN)
+    level_deg, down_deg = LOOKING_DOWN_DEG
+    slit = SLIT * min(max((eye.look.pitch_deg - down_deg) / (level_deg - down_deg), 0.0), 1.0)
+    return max((eye.openness - slit) / (1 - slit), 0.0)
 
 
 def _follow(usual: float, now: float, step_s: float) -> float:

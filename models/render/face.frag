@@ -10,7 +10,7 @@ uniform sampler2D skin;
 uniform vec3 camera, iris_colour, sclera_colour, tint;
 uniform vec3 ball[2], optical_axis[2], key_direction[2];
 uniform vec2 key[2];       // strength, angular size
-uniform vec3 eye_state[2]; // the lid's drop, the depth of wrinkles, the shadow of a squint
+uniform vec4 eye_state[2]; // the lid's drop, the depth of wrinkles, the shadow of a squint, closure
 uniform vec4 iris;         // radius, softness of its edge, darkness of its rim, a phase for its pattern
 uniform vec3 crease;       // height above the margin, darkness, width
 uniform vec3 bag;          // the same, for the fold under the eye
@@ -35,7 +35,7 @@ vec3 hit_sphere(vec3 ray, vec3 centre, float radius) {  // or, on a miss, the ne
 void main() {
     bool left = v_position.x > 0.0;
     vec3 ray = normalize(v_position - camera);
-    vec3 state = left ? eye_state[0] : eye_state[1];
+    vec4 state = left ? eye_state[0] : eye_state[1];
     float above = v_lid.x, below = v_lid.y, along = v_lid.z;
     vec3 lit;
     if (v_lid.w > 0.5) {
@@ -75,7 +75,8 @@ void main() {
         shade *= 1.0 - on_eye * state.z * bell(max(above / 0.35, below / 0.2));
         shade *= 1.0 - tail.y * bell((along - 0.98) / tail.x) * bell(max(max(above, below), 0.0) / 0.12);
         float band = lash_band.x * (0.45 + 0.75 * bell((along - lash_band.z) / 0.33));
-        float lowered = smoothstep(0.1, 0.55, state.x) * smoothstep(-0.05, 0.12, along) * (1.0 - smoothstep(0.95, 1.2, along));
+        float lowered = max(smoothstep(0.1, 0.55, state.x), state.w * state.w);
+        lowered *= smoothstep(-0.05, 0.12, along) * (1.0 - smoothstep(0.95, 1.2, along));
         shade *= 1.0 - lowered * lash_band.y * bell(pow(abs(above + 0.35 * band) / band, 1.5));
         float squeeze = on_eye * state.z;
         shade *= max(1.0 + squeeze * (folds.y * bell((above - folds.x) / 0.15) + folds.w * bell((below - folds.z) / 0.15)), 0.1);

@@ -48,7 +48,7 @@ class HeadModel:
         mirror = self._nearest_skin(self.neutral * (-1, 1, 1))
         self.upper, self.lower = (upper, mirror[upper]), (lower, mirror[lower])  # vertices, inner corner first
         self.directions = sphere_directions(96)
-        self.sees = _visibility(self.neutral, self.directions, depth)
+        self.clearance = _clearance(self.neutral, self.directions, depth)
         count = len(self.triangles)
         self._touches = sparse.csr_array(
             (np.ones(3 * count, "f4"), (self.triangles.ravel(), np.arange(count).repeat(3)))
@@ -91,11 +91,10 @@ def _lookup(depth: np.ndarray, points: np.ndarray) -> np.ndarray:
     return depth[pixels[..., 1], pixels[..., 0]]
 
 
-def _visibility(vertices: np.ndarray, directions: np.ndarray, depth: np.ndarray) -> np.ndarray:
-    """Vertices x directions: how much of a light the brow and nose let through. Lids are shaded apart."""
-    sees = np.ones((len(vertices), len(directions)), "f4")
+def _clearance(vertices: np.ndarray, directions: np.ndarray, depth: np.ndarray) -> np.ndarray:
+    """Vertices x directions: the slope by which a ray of light clears the brow and nose. Lids are shaded apart."""
+    least = np.ones((len(vertices), len(directions)), "f4")
     for reach_cm in np.geomspace(0.7, 7, 12):
         points = vertices[:, None] + reach_cm * directions
-        clearance = (points[..., 2] - _lookup(depth, points)) / reach_cm
-        sees = np.minimum(sees, np.clip(0.7 + 3 * clearance, 0, 1))
-    return np.where(vertices[:, 2:] > 6, sees, 1).astype("f4")
+        least = np.minimum(least, (points[..., 2] - _lookup(depth, points)) / reach_cm)
+    return np.where(vertices[:, 2:] > 6, least, 1).astype("f4")

@@ -19,15 +19,15 @@ def draw_lashes(image: np.ndarray, person: Person, lids: list[Lids], project: Pr
     steps = np.linspace(0, 1, 4)[:, None]
     for sign, lid in zip(SIDE_SIGN, lids, strict=True):
         lift = person.lash_curl - 1.3 * lid.drop_cm
-        for margin, count, size, angle, curl, ink in (
-            (lid.lower, 16, 0.45, -0.7, -0.3, 90),
-            (lid.upper, 48, 1, lift, 0.6, 200),
+        for margin, count, size, angle, curl, droop, ink in (
+            (lid.lower, 16, 0.45, -0.7, -0.3, 0, 90),
+            (lid.upper, 56, 1, lift, 0.6, person.lash_droop, 200),
         ):
             along = rng.uniform(0.15, 0.99, count)
             roots = np.stack([np.interp(along, np.linspace(0, 1, len(margin)), axis) for axis in margin.T], 1)
-            bend = angle + rng.normal(0, 0.15, count) + curl * steps
+            bend = angle - droop * along**3 + rng.normal(0, 0.15, count) + curl * steps
             aside = np.broadcast_to(sign * (along - 0.4 + rng.normal(0, 0.15, count)), bend.shape)
-            reach = size * length_cm * rng.uniform(0.5, 1, count) * np.sin(2.6 * along) ** 0.5 * steps
+            reach = size * length_cm * rng.uniform(0.5, 1, count) * np.sin(2.4 * along) ** 0.5 * steps
             lashes = (
                 roots + np.array((0, 0, 0.1)) + reach[..., None] * np.stack([aside, np.sin(bend), np.cos(bend)], -1)
             )

@@ -12,6 +12,8 @@ LID_SHAPES = ("creased", "hooded", "monolid")
 KAPPA_MEAN_DEG, KAPPA_SPREAD_DEG = (4.0, 1.0), (2.3, 1.9)
 PUPIL_ARM_CM = 1.05  # from the eyeball's centre to the iris
 LEAST_OPEN_GAP_CM = 0.3  # a relaxed eye is at least this open, however far down it looks
+PLAINLY_OPEN_GAP_CM = 0.65  # a slit looks much like a shut eye, so it is never labelled wide open
+LEAST_NARROWED_GAP_CM = 0.22  # and a narrowed one still sees
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Lids:
     upper: np.ndarray  # points on the margin, from the inner corner to the outer
     lower: np.ndarray
     gap_cm: float
-    openness: float  # the gap, as a share of this person's relaxed gap at this gaze
+    openness: float  # 1 for this person's relaxed gap at this gaze. Narrowing lowers it less than closing does.
     drop_cm: float  # of the upper lid from rest
 
 
@@ -55,39 +57,52 @@ class Person:
             * (model.neutral[:, 0] - 3.15 * np.sign(model.neutral[:, 0]))
             * rng.normal(0.02, 0.05)
         )
-        self.socket_shadow = uniform(0.4, 0.95) if monolid else uniform(0.75, 1)
+        deep_set = self._around_eyes(3.6, uniform(1, 1.7)) * (uniform(-0.1, 0.3) if monolid else uniform(0, 0.65))
+        clearance = model.clearance - np.outer(deep_set, np.maximum(model.directions[:, 1] + 0.2, 0))
+        shadow = (1 - np.clip(0.7 + 3 * clearance, 0, 1)) * (uniform(0.5, 0.95) if monolid else uniform(0.8, 1))
+        self.sees = (1 - shadow).astype("f4")  # vertices x directions: how much of a light arrives
         self.ball_radius_cm = uniform(1.17, 1.27)
         self.iris_radius_cm = rng.normal(0.59, 0.025)
         self.balls = self._place_eyeballs(rng, monolid)
         self.kappa_deg = rng.normal(KAPPA_MEAN_DEG, 0.5, (2, 2)) + rng.normal(0, KAPPA_SPREAD_DEG) * [(1, 1), (-1, 1)]
         self.upper_rest_cm = uniform(0.12, 0.36) if self.lid_shape != "creased" else uniform(0.22, 0.48)
         self.lower_rest_cm = uniform(0.44, 0.6) if monolid else uniform(0.48, 0.66)
-        self.lids_follow = (uniform(0.65, 1.1), uniform(0.25, 0.55))  # shares of the pupil's rise and fall
+        self.lids_follow = (uniform(0.8, 1.4), uniform(0.25, 0.55))  # shares of the pupil's rise and fall
         self.lid_skew = rng.normal(-0.08, 0.2)
         self.inner_fold = uniform(-0.4, 0.5) if monolid else uniform(-0.1, 0.4)
-        self.shut_sag_cm = uniform(-0.12, 0.06)
+        self.shut_sag_cm = uniform(-0.12, 0.08) + (uniform(0, 0.25) if rng.random() < 0.3 else 0)  # some arch upward
         dark_iris = rng.random() < 0.45 + 0.5 * self.tone + 0.3 * monolid
         blue = np.array((0.7, 0.95, 1.15)) if rng.random() < 0.6 else np.array((1.2, 0.95, 0.5))
         crease = {"creased": (0.25, 0.6, 0.2, 0.65), "hooded": (0.08, 0.25, 0.2, 0.7), "monolid": (0.05, 0.3, 0, 0.15)}
         low, high, faint, deep = crease[self.lid_shape]
         made_up = rng.random() < 0.15
-        self.lashes = (uniform(0.5, 0.95), uniform(0.5, 1)) if made_up else (uniform(0.2, 0.65), uniform(0.1, 0.7))
+        self.lashes = (uniform(0.5, 1.05), uniform(0.5, 1)) if made_up else (uniform(0.25, 0.95), uniform(0.1, 0.8))
         self.lash_curl = uniform(-0.7, 0.1) if monolid else uniform(-0.3, 0.8)
+        self.lash_droop = 1.5 * rng.random() ** 1.5  # of the outermost lashes, which then hide the corner
         self.look = {  # the shader's uniforms
             "iris_colour": np.array((1.5, 0.8, 0.5)) * uniform(0.008, 0.05) if dark_iris else blue * uniform(0.05, 0.2),
-            "sclera_colour": np.array((1, 0.93, 0.86)) * uniform(0.25, 0.7) * (1 - 0.55 * self.tone),
+            "sclera_colour": np.array((1, 0.93, 0.86)) * uniform(0.18, 0.7) * (1 - 0.55 * self.tone),
             "iris": (self.iris_radius_cm, uniform(0.015, 0.05), uniform(0.1, 0.7), uniform(0, 100)),
             "crease": (uniform(low, high), uniform(faint, deep), uniform(0.03, 0.08)),
             "liner": (uniform(0.07, 0.18), uniform(0.8, 0.97), uniform(0.2, 0.8))
             if made_up
-            else (uniform(0.04, 0.15), uniform(0.5, 0.95), uniform(0, 0.4)),
+            else (uniform(0.04, 0.15), uniform(0.35, 0.95), uniform(0, 0.4)),
             "lid_shadow": (uniform(0.08, 0.4), uniform(0.35, 0.9), uniform(0.1, 0.65), uniform(0, 0.45)),
             "bag": (uniform(0.3, 0.7), 0.4 * rng.random() ** 2, uniform(0.06, 0.16)),
             "tail": (uniform(0.05, 0.2), uniform(0, 0.3 if self.lid_shape == "creased" else 0.8), uniform(0, 0.7)),
-            "lash_band": (uniform(0.06, 0.24), 0.95 * rng.random() ** 0.4, uniform(0.25, 0.75)),
+            "lash_band": (uniform(0.06, 0.24), 0.95 * rng.random() ** 0.45, uniform(0.25, 0.75)),
             "gloss": (0.01 + 0.25 * rng.random() ** 2, uniform(8, 45)),
         }
         self.age = rng.random() ** 3
+        # In a squint: the share of the gap that each lid takes; how far the brow sinks, and the lower lid swells.
+        self.squint_shares = (uniform(0.15, 0.5), uniform(0, 0.2))
+        self.squint_offsets = np.zeros_like(self.rest)
+        self.squint_offsets[:, 1] = -self._around_eyes(5.2, 0.9) * uniform(0, 0.45)
+        self.squint_offsets[:, 2] = self._around_eyes(4.6, 0.45) * uniform(0, 0.25)
+        self.squint_offsets[:, 2] += self._around_eyes(uniform(2.75, 2.95), 0.28) * uniform(0, 0.16)
+        follows = np.interp(np.abs(model.neutral[:, 0]), (2, 4.4), uniform(0, (0.25, 0.5)))  # inner corner, outer
+        self.corners_follow = (follows * self._around_eyes(3.5, 0.9)).astype("f4")  # beyond what ICT's own shapes do
+        self.droop_cm = rng.normal(0, 0.025)  # of the left lid, and the opposite of the right
 
     def pose(self, eye_pitch_deg: float, eye_yaw_deg: float, expression: Expression) -> tuple[np.ndarray, list[Lids]]:
         """Vertices and lids, for eyes turned that far in the head (yaw toward the person's right)."""
@@ -99,23 +114,27 @@ class Person:
             shapes["eyeBlink" + suffix] = expression.closure[side] * np.clip(0.75 + eye_pitch_deg / 70, 0.1, 0.9)
             shapes["eyeSquint" + suffix], shapes["cheekSquint" + suffix] = 0.6 * squint, 0.8 * squint
             shapes["browDown" + suffix] = shapes.get("browDown" + suffix, 0) + squint * expression.closure[side]
-        vertices = self.rest.copy()
+        squints = np.where(self.model.neutral[:, :1] > 0, *expression.squint).astype("f4")
+        vertices = self.rest + squints * self.squint_offsets
         for name, weight in shapes.items():
             if weight:
                 vertices += np.float32(weight) * self.model.expressions[name]
-        return vertices, [self._move_lids(vertices, side, eye_pitch_deg, expression) for side in (0, 1)]
+        rise_cm = PUPIL_ARM_CM * np.sin(np.radians(eye_pitch_deg))
+        vertices[:, 1] += rise_cm * self.corners_follow
+        return vertices, [self._move_lids(vertices, side, rise_cm, expression) for side in (0, 1)]
 
-    def _move_lids(self, vertices: np.ndarray, side: int, pitch_deg: float, expression: Expression) -> Lids:
+    def _move_lids(self, vertices: np.ndarray, side: int, rise_cm: float, expression: Expression) -> Lids:
         """Bend the skin so that the margins lie where this person's lids would: ICT's own never quite shut."""
         model, sign, ball = self.model, SIDE_SIGN[side], self.balls[side]
         upper, lower = vertices[model.upper[side]], vertices[model.lower[side]]
-        rise = PUPIL_ARM_CM * np.sin(np.radians(pitch_deg))
-        bottom = ball[1] - self.lower_rest_cm + self.lids_follow[1] * rise
-        top = max(ball[1] + self.upper_rest_cm + self.lids_follow[0] * rise, bottom + LEAST_OPEN_GAP_CM)
+        bottom = ball[1] - self.lower_rest_cm + self.lids_follow[1] * rise_cm
+        top = max(ball[1] + self.upper_rest_cm + self.lids_follow[0] * rise_cm, bottom + LEAST_OPEN_GAP_CM)
         relaxed_gap, squint = top - bottom, expression.squint[side]
-        bottom += 0.28 * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
-        top = max(top + expression.lid_lift_cm - 0.1 * relaxed_gap * squint, bottom + 0.1)
-        gap = (top - bottom) * (1 - expression.closure[side])
+        bottom += self.squint_shares[0] * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
+        top += expression.lid_lift_cm - sign * self.droop_cm - self.squint_shares[1] * relaxed_gap * squint
+        narrowed_gap, unclosed = max(top - bottom, LEAST_NARROWED_GAP_CM), 1 - expression.closure[side]
+        gap = unclosed * narrowed_gap
+        openness = min(unclosed * (narrowed_gap / relaxed_gap) ** 0.5, gap / PLAINLY_OPEN_GAP_CM)
         for margin, indices, height in ((upper, model.upper[side], gap), (lower, model.lower[side], 0.0)):
             along = np.clip((margin[:, 0] - margin[0, 0]) / (margin[-1, 0] - margin[0, 0]), 0, 1)
             chord = margin[0, 1] + along * (margin[-1, 1] - margin[0, 1])
@@ -135,7 +154,7 @@ class Person:
             weight *= outward * (y[near] - middle_y) > 0
             vertices[near, 1] += weight * np.interp(x[near], rest[order, 0], shift[order])
         drop = ball[1] + self.upper_rest_cm - bottom - gap
-        return Lids(vertices[model.upper[side]], vertices[model.lower[side]], gap, gap / relaxed_gap, drop)
+        return Lids(vertices[model.upper[side]], vertices[model.lower[side]], gap, openness, drop)
 
     def _around_eyes(self, y_cm: float, height_cm: float) -> np.ndarray:
         x, y, z = self.model.neutral.T

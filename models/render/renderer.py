@@ -15,6 +15,7 @@ from models.render.person import PUPIL_ARM_CM, Expression, Lids, Person
 
 MODEL_TO_HEAD = np.diag([-1.0, 1.0, -1.0])
 NEAR_CM, FAR_CM = 8.0, 300.0
+CEILING_LIT_SHARE = 0.35  # of scenes: one lamp overhead and little else, which leaves the sockets dark
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ class Renderer:
         light, uniforms = self._light(rng, person, normals, to_lens)
         creasing, shadowing = rng.uniform(0, (0.6, 0.65))
         states = [
-            (lid.drop_cm, 0.05 + 0.4 * person.age + creasing * squint, shadowing * squint)
-            for lid, squint in zip(lids, scene.expression.squint, strict=True)
+            (lid.drop_cm, 0.05 + 0.4 * person.age + creasing * squint, shadowing * squint, closure)
+            for lid, squint, closure in zip(lids, scene.expression.squint, scene.expression.closure, strict=True)
         ]
         uniforms |= {
             "camera": -origin @ to_lens,
@@ -98,7 +99,10 @@ class Renderer:
             "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.06 * rng.random() ** 7),
             "to_clip": _to_clip(lens, size_px, to_lens, origin).T,
         }
-        attributes = np.hstack([vertices, normals, light, self._lid_coordinates(vertices, lids)], dtype="f4")
+        on_lids = self._lid_coordinates(vertices, lids)
+        # The eyeballs' meshes only mark where to trace. Sunk where the lids cover them, they never poke through.
+        vertices[:, 2] -= self.model.is_ball * np.clip(0.2 + 2 * on_lids[:, :2].max(1), 0, 0.45)
+        attributes = np.hstack([vertices, normals, light, on_lids], dtype="f4")
         rgba = self._draw(person, attributes, uniforms, size_px, rng.uniform(0.05, 0.9))
 
         def project(points: np.ndarray) -> np.ndarray:
@@ -136,15 +140,16 @@ class Renderer:
         self, rng: np.random.Generator, person: Person, normals: np.ndarray, to_lens: Array
     ) -> tuple[np.ndarray, dict]:
         """A key light from anywhere, the screen from in front, and the room; with the face's own soft shadows."""
-        model = self.model
-        keys = np.array([direction(rng.normal(0, 45), rng.normal(30, 27)), direction(*rng.normal((0, -12), 14))])
+        model, sees = self.model, person.sees
+        overhead = rng.random() < CEILING_LIT_SHARE
+        key_deg = rng.normal((0, 55), (30, 11)) if overhead else rng.normal((0, 25), (50, 27))
+        keys = np.array([direction(*key_deg), direction(*rng.normal((0, -12), 14))])
         keys = (keys @ to_lens).astype("f4")
         lobes = np.exp(np.float32(rng.uniform(5, 25)) * (model.directions @ keys.T - 1))
         lobes /= lobes.sum(0)
         room = 1 + np.float32(rng.uniform(0, 0.9)) * model.directions[:, 1]
-        radiance = lobes @ np.array([1, 0.6 * rng.random() ** 2]) + room * rng.uniform(0.1, 1.2) ** 2 * 2 / len(room)
-        radiance = radiance.astype("f4")
-        sees = 1 - np.float32(person.socket_shadow) * (1 - model.sees)
+        fill = 0.6 * rng.random() ** 2 * lobes[:, 1] + room * rng.uniform(0.1, 1.2) ** 2 * 2 / len(room)
+        radiance = (lobes[:, 0] + fill * (0.22 if overhead else 1)).astype("f4")
         diffuse = (np.maximum(normals @ model.directions.T + np.float32(0.12), 0) * sees) @ radiance
         on_ball = sees @ (np.maximum(model.directions[:, 2] + np.float32(0.25), 0) * radiance)
         lit = np.percentile(diffuse[::16], 85)
