@@ -52,6 +52,11 @@ def test_one_wild_frame_and_a_closing_lid_move_nothing():
     assert max(miss_deg(sample.point, MIDDLE) for sample in player.samples) < 0.05
 
 
+def test_a_slow_blink_that_leaves_a_slit_moves_nothing():
+    player = Timeline().play(1).play(0.4, left=0.4, right=0.4, error=(0, -25), spread=9).play(0.5)
+    assert max(miss_deg(sample.point, MIDDLE) for sample in player.samples) < 0.05
+
+
 def test_the_point_follows_the_open_eye_in_a_wink():
     target = Point(0.2, 0.8)
     assert miss_deg(Timeline().play(1).play(0.5, left=0).play(0.2, target, left=0).last.point, target) < 0.1

@@ -8,9 +8,10 @@ from typing import Literal
 
 SMOOTHING_S = 0.45  # the longest that a fixation is averaged over
 FIRST_NOISE_DEG, LEAST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 0.15, 2.0
-LOUDEST_NOISES = 3.0  # a larger step between two frames says no more about the noise
+LOUD_NOISES = 3.0  # a step this large between two frames is half taken for a movement, and half for noise
+STEP_PER_NOISE = 1.25  # the mean step between two frames, for an RMS noise of 1
 RECENT_S = 0.08
-FORGET_NOISES = 0.8  # when recent frames lie this far from the fixation, half of it is forgotten on each
+FORGET_NOISES = 1.1  # when recent frames lie this far from the fixation, half of it is forgotten on each
 SACCADE_NOISES, LEAST_SACCADE_DEG = 4.0, 1.5  # a longer step is reported as a saccade,
 SACCADE_S = 0.05  # for this long
 
@@ -41,14 +42,20 @@ class FixationFilter:
         elif previous is not None:
             step = _agreed(previous - self.position, seen - self.position)
             self._recent += (step - self._recent) * (1 - math.exp(-step_s / RECENT_S))
-            kept = 1 / (1 + (abs(self._recent) / (FORGET_NOISES * self.noise_deg)) ** 4)
+            kept = _within(abs(self._recent), FORGET_NOISES * self.noise_deg)
             self._frames = 1 + self._frames * kept * math.exp(-step_s / SMOOTHING_S)
             self.position += step / self._frames
             self._recent *= 1 - 1 / self._frames
             if abs(step) > max(SACCADE_NOISES * self.noise_deg, LEAST_SACCADE_DEG):
                 self._jumped_s = time_s
-            heard_deg = min(abs(seen - previous) / 1.25, LOUDEST_NOISES * self.noise_deg)
-            self.noise_deg += (max(heard_deg, LEAST_NOISE_DEG) - self.noise_deg) * step_s / NOISE_MEMORY_S
+            heard_deg = max(abs(seen - previous) / STEP_PER_NOISE, LEAST_NOISE_DEG)
+            share = _within(heard_deg, LOUD_NOISES * self.noise_deg) * step_s / NOISE_MEMORY_S
+            self.noise_deg += (heard_deg - self.noise_deg) * share
+
+
+def _within(value: float, limit: float) -> float:
+    """1 well below the limit, a half at it, and 0 well above."""
+    return 1 / (1 + (value / limit) ** 4)
 
 
 def _agreed(a: complex, b: complex) -> complex:

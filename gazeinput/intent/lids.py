@@ -7,11 +7,13 @@ from typing import NamedTuple
 from gazeinput.events import SHUT
 from gazeinput.observation import EyeReading, TrustedEyes
 
-# In a poor picture, the network reads a shut eye as a slit. So this much openness does not count, unless the eyes
-# look far enough down to narrow that much: not at all above the first pitch, and fully below the second.
-SLIT, LOOKING_DOWN_DEG = 0.16, (-18.0, -28.0)
+# The network's openness for a shut and for a fully open eye. In a poor picture it reads a shut eye as a slit, so
+# in a level look a slit counts as shut. Eyes that look far down are slits, and open.
+LEVEL_RANGE, DOWN_RANGE = (0.16, 1.0), (0.0, 0.78)
+LEVEL_DEG, DOWN_DEG = -18.0, -32.0  # of the look's pitch; in between, the ranges are blended
 # A wink narrows the open eye too. Beside an eye that is shut, one that is clearly wider is at least half open.
 SURELY_SHUT, CLEARLY_WIDER, HALF_OPEN = 0.2, 0.12, 0.5
+DOUBTED_DEG, NARROWED = 7.0, 0.65  # a narrowed eye that the network doubts this much is a slow blink, not a look down
 FIRST_USUAL = (0.9, 0.8)  # the network's openness, and its gap in cm
 LEAST_USUAL = (0.5, 0.35)
 RISE_S, FALL_S = 1.5, 5.0  # the usual levels follow wider eyes quickly and narrower ones slowly
@@ -62,8 +64,7 @@ class Lids:
             self._settled_s = time_s
         steady = settled or time_s - self._settled_s > LONGEST_HOLD_S
         trusted = [
-            eye if steady and lid and lid.openness >= SHUT else None
-            for eye, lid in zip(eyes, (left, right), strict=True)
+            eye if steady and _shows_iris(eye, lid) else None for eye, lid in zip(eyes, (left, right), strict=True)
         ]
         return (left, right), (trusted[0], trusted[1])
 
@@ -74,11 +75,16 @@ class Lids:
 
 
 def _openness(eye: EyeReading, other: EyeReading) -> float:
-    if other.visible and other.openness < SURELY_SHUT and eye.openness > other.openness + CLEARLY_WIDER:
+    down = min(max((eye.look.pitch_deg - LEVEL_DEG) / (DOWN_DEG - LEVEL_DEG), 0.0), 1.0)
+    beside_shut = other.visible and other.openness < min(SURELY_SHUT, eye.openness - CLEARLY_WIDER)
+    if beside_shut and down < 0.5:  # a lid that lags in a blink reads as looking far down
         return max(eye.openness, HALF_OPEN)
-    level_deg, down_deg = LOOKING_DOWN_DEG
-    slit = SLIT * min(max((eye.look.pitch_deg - down_deg) / (level_deg - down_deg), 0.0), 1.0)
-    return max((eye.openness - slit) / (1 - slit), 0.0)
+    shut, wide = (a + down * (b - a) for a, b in zip(LEVEL_RANGE, DOWN_RANGE, strict=True))
+    return min(max((eye.openness - shut) / (wide - shut), 0.0), 1.0)
+
+
+def _shows_iris(eye: EyeReading, lid: Lid | None) -> bool:
+    return lid is not None and lid.openness >= (SHUT if eye.spread_deg < DOUBTED_DEG else NARROWED)
 
 
 def _follow(usual: float, now: float, step_s: float) -> float:
