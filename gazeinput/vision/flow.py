@@ -18,7 +18,7 @@ REACH_CM = 4.7  # their RMS distance from their middle, on the mean face
 CELL_CM, CELLS, WINDOW_CELLS = 0.25, (60, 56), (9, 9)
 ENOUGH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)  # rounds, or a step of this many cells
 STRAY_CELLS = 0.16  # a point this far from the rigid motion counts half: it blinks, talks or is covered
-LOST_CELLS = 0.6  # when half of the points are, the face is no longer what it was
+LOST_CELLS = 1.0  # when half of the points are, the face is no longer what it was
 SHORTEST_STEP_S = 0.01  # frames that come in a burst say little about speed
 # How a point's x and y move with each of: right, down, nearer, roll, yaw, pitch. The rows are its 1, x, y and z.
 _MOTIONS = np.array(

@@ -24,8 +24,7 @@ class Cadence(NamedTuple):
 
 class Landmarks(NamedTuple):
     steady: Array  # 468 x 3, as in Mesh
-    raw: Array  # the last mesh's, moved to this frame: these show its expression at once
-    is_new: bool  # whether the mesh ran on this frame
+    meshed: Array | None  # the mesh's own, if it ran on this frame: these show the expression at once
 
 
 class Landmarker:
@@ -48,10 +47,11 @@ class Landmarker:
         """None if the player's face is not in the image."""
         step_s, self._time_s = max(time_s - self._time_s, 0), time_s
         points = self._flow.follow(image, step_s) if self._flow else None
-        if is_new := points is None or self._is_due(time_s):
-            points = self._mesh(image, time_s, thorough, points)
+        meshed = None
+        if points is None or self._is_due(time_s):
+            points = meshed = self._mesh(image, time_s, thorough, points)
         self._gap *= math.exp(-step_s / SETTLE_S)
-        return None if points is None else Landmarks(points + self._gap, points, is_new)
+        return None if points is None else Landmarks(points + self._gap, meshed)
 
     def _is_due(self, time_s: float) -> bool:
         turned = self._flow is None or self._flow.turned_deg >= self._cadence.mesh_after_deg

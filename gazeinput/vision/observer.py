@@ -10,7 +10,7 @@ from gazeinput.geometry import Array, Lens
 from gazeinput.observation import Observation
 from gazeinput.vision.eyes import EyePair, EyeReader
 from gazeinput.vision.head import HeadFitter, Shape
-from gazeinput.vision.landmarks import SLACK_CM, Cadence, Landmarker, Landmarks
+from gazeinput.vision.landmarks import SLACK_CM, Cadence, Landmarker
 from gazeinput.vision.patches import EyeView, view_of
 from gazeinput.vision.signature import signature
 
@@ -38,11 +38,6 @@ class _Face(NamedTuple):
     head: Head
     views: list[EyeView]
     eye_distance_px: float
-    shape: Shape  # of the last mesh
-
-    def with_eyes(self, pair: EyePair) -> Observation:
-        levels, misfit_cm = self.shape
-        return Observation(self.head, pair.readings, levels, self.eye_distance_px, *pair.light(), misfit_cm)
 
 
 class Observer:
@@ -52,6 +47,8 @@ class Observer:
         self._size = (0, 0)
         self._lens: Lens
         self._face: _Face | None = None
+        self._shape: Shape  # this and the light are of the last frame on which the mesh ran
+        self._light: tuple[float, float]
 
     def reset(self) -> None:
         """Forget the face."""
@@ -66,22 +63,29 @@ class Observer:
         if self._face and self._landmarker.is_current(time_s):
             pair = self._reader.read(image, self._face.views, self._crops)
             if pair.off_centre_cm < SLACK_CM:
-                return self._face.with_eyes(pair)
-        found = self._landmarker.find(image, time_s, thorough)
-        self._face = face = self._face_of(found) if found else None
-        return face.with_eyes(self._reader.read(image, face.views, self._crops)) if face else None
+                return self._observation(self._face, pair)
+        if (found := self._landmarker.find(image, time_s, thorough)) is None:
+            self._face = None
+            return None
+        self._face = self._face_of(found.steady)
+        pair = self._reader.read(image, self._face.views, self._crops)
+        if found.meshed is not None:
+            self._shape, self._light = self._fitter.shape(found.meshed, self._lens), pair.light()
+        return self._observation(self._face, pair)
 
     def signature(self, image: np.ndarray) -> list[float] | None:
         """What tells the face that was just observed in `image` from others."""
         return signature(image, self._face.landmarks) if self._face else None
 
-    def _face_of(self, found: Landmarks) -> _Face:
-        lens, last = self._lens, self._face
-        shape = last.shape if last and not found.is_new else self._fitter.shape(found.raw, lens)
-        fit = self._fitter.fit(found.steady, lens)
-        views = [view_of(lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(fit.eyes_cm)]
+    def _observation(self, face: _Face, pair: EyePair) -> Observation:
+        levels, misfit_cm = self._shape
+        return Observation(face.head, pair.readings, levels, face.eye_distance_px, *self._light, misfit_cm)
+
+    def _face_of(self, landmarks: Array) -> _Face:
+        fit = self._fitter.fit(landmarks, self._lens)
+        views = [view_of(self._lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(fit.eyes_cm)]
         head = fit.pose()
-        return _Face(found.steady, head, views, MEAN_EYE_DISTANCE_CM * lens.focal_px / head.z_cm, shape)
+        return _Face(landmarks, head, views, MEAN_EYE_DISTANCE_CM * self._lens.focal_px / head.z_cm)
 
     def _lens_of(self, height_px: int, width_px: int) -> Lens:
         if self._fov_deg:
