@@ -106,6 +106,14 @@ def test_a_face_that_is_cut_away_is_gone_at_once(face, preset):
         assert (samples[-2].active, samples[-1].head) == (True, None)
 
 
+@pytest.mark.parametrize("down_px", [-90, -70, -55, 90])
+def test_after_a_jolt_the_mesh_does_not_settle_on_the_wrong_place(face, down_px):
+    jolted = np.roll(face, down_px, axis=0)
+    last = play([face] * 3 + [jolted] * 4)[-1]
+    assert last.active
+    assert last.head.y_cm == pytest.approx(Tracker().process_still(jolted).head.y_cm, abs=0.3)
+
+
 @given(st.floats(-100, 740), st.floats(-100, 580), st.floats(3, 16), st.floats(-3, 3))
 def test_a_patch_is_the_same_as_from_the_whole_image_even_over_its_edge(face, x, y, px_per_cm, angle):
     linear = px_per_cm * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])

@@ -56,7 +56,7 @@ class FaceFlow:
         """The landmarks in a frame that is `step_s` after the last; None if the face has changed too much to tell."""
         guess_px = self.moved_px + self.px_per_s * step_s
         guess_px = complex(round(guess_px.real), round(guess_px.imag))
-        found, _, _ = cv2.calcOpticalFlowPyrLK(
+        found, matched, _ = cv2.calcOpticalFlowPyrLK(
             self._first,
             self._cells(image, guess_px),
             self._points,
@@ -67,7 +67,7 @@ class FaceFlow:
         )
         flow = (found - self._points).astype(float).ravel()
         strays = np.abs((flow - self._motions @ (self._plain_fit @ flow)).view(complex))
-        if 2 * np.count_nonzero(strays > LOST_CELLS) > len(strays):
+        if 2 * np.count_nonzero(matched.ravel() & (strays < LOST_CELLS)) < len(strays):
             return None
         weighted = self._motions.T / (STRAY_CELLS**2 + strays * strays).repeat(2)
         right, down, nearer, roll, yaw, pitch = np.linalg.solve(weighted @ self._motions, weighted @ flow).tolist()

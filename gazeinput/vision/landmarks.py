@@ -13,6 +13,7 @@ from gazeinput.vision.lock import FaceLock
 # with the flow, and close their gap to each new mesh over this time.
 SETTLE_S = 0.2
 LONGEST_GAP = 0.03  # of the face's region: beyond it, the flow had slipped or followed someone else
+JOLT_S = 0.2  # a face that the flow loses this soon after the mesh has jumped; later, it may only have turned
 SLACK_CM = 0.4  # the eye network still reads an eye that is this far off its patch's middle
 
 
@@ -38,6 +39,10 @@ class Landmarker:
         self._gap: Array | float = 0.0
         self._time_s = self._meshed_s = 0.0
 
+    def doubt(self) -> None:
+        """There were no eyes where the last landmarks put them."""
+        self._flow, self._lock.doubted = None, True
+
     def is_current(self, time_s: float) -> bool:
         """Whether the last landmarks may still serve."""
         age_s = time_s - self._time_s
@@ -47,6 +52,7 @@ class Landmarker:
         """None if the player's face is not in the image."""
         step_s, self._time_s = max(time_s - self._time_s, 0), time_s
         points = self._flow.follow(image, step_s) if self._flow else None
+        self._lock.doubted |= self._flow is not None and points is None and time_s - self._meshed_s < JOLT_S
         meshed = None
         if points is None or self._is_due(time_s):
             points = meshed = self._mesh(image, time_s, thorough, points)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ MAX_SIZE_STEP = 1.35  # between two fits; more means that the mesh has slipped o
 SAME_PLACE_S, SAME_SIZE_S = 2.0, 20.0
 CLAIM_PER_S = 3.0  # and each second of being followed earns only this long, so a passer-by earns little
 RIVAL_CHECK_S = 1.0  # while following someone further back than the player was, look for the player this often
+DOUBT_CHECK_S = 0.3  # after a jolt the mesh can settle on a nose for eyes; the detector looks again this often
 SAME_PLACE, SAME_SIZE = 0.8, 1.45  # in regions; as a ratio
 
 
@@ -27,7 +29,7 @@ class FaceLock:
         self._region: Region | None = None
         self._seen_s = self._checked_s = -math.inf
         self._locked_s = self._player_px = 0.0  # since when this face is followed; the nearest lasting face's size
-        self._following = False
+        self._following = self.doubted = False  # `doubted`: the face may not be where it last was
         self._searches = 0
 
     def move(self, right_px: float, down_px: float) -> None:
@@ -40,10 +42,13 @@ class FaceLock:
         mesh = self._follow(image, self._region) if self._following and self._region else None
         if mesh is None:
             mesh = self._search(image, thorough, lambda found: self._may_be_player(found, time_s - self._seen_s))
+        elif self.doubted and time_s - self._checked_s > DOUBT_CHECK_S:
+            self._checked_s = time_s
+            mesh = self._search(image, False, partial(_same_place, mesh.region)) or mesh
         elif mesh.region.size_px * SAME_SIZE < self._player_px and time_s - self._checked_s > RIVAL_CHECK_S:
             self._checked_s, least_px = time_s, SAME_SIZE * mesh.region.size_px
             mesh = self._search(image, False, lambda found: found.size_px > least_px) or mesh
-        self._following = mesh is not None
+        self._following, self.doubted = mesh is not None, False
         if mesh:
             if not (self._region and _same_place(self._region, mesh.region)) or time_s - self._seen_s > SAME_PLACE_S:
                 self._locked_s = time_s

@@ -69,6 +69,8 @@ class Observer:
             return None
         self._face = self._face_of(found.steady)
         pair = self._reader.read(image, self._face.views, self._crops)
+        if not (pair.readings[0].visible or pair.readings[1].visible):
+            self._landmarker.doubt()
         if found.meshed is not None:
             self._shape, self._light = self._fitter.shape(found.meshed, self._lens), pair.light()
         return self._observation(self._face, pair)
