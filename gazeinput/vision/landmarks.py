@@ -14,13 +14,13 @@ from gazeinput.vision.lock import FaceLock
 SETTLE_S = 0.2
 LONGEST_GAP = 0.03  # of the face's region: beyond it, the flow had slipped or followed someone else
 JOLT_S = 0.2  # a face that the flow loses this soon after the mesh has jumped; later, it may only have turned
-SLACK_CM = 0.4  # the eye network still reads an eye that is this far off its patch's middle
 
 
 class Cadence(NamedTuple):
     mesh_every_s: float  # at the latest
     mesh_after_deg: float  # of the head's turning
-    flow_every_s: float = 0.0  # at the latest; sooner when the head moves fast
+    flow_every_s: float = 0.0  # at the latest
+    flow_after_cm: float = 0.0  # of movement, at the head's last speed
 
 
 class Landmarks(NamedTuple):
@@ -45,8 +45,10 @@ class Landmarker:
 
     def is_current(self, time_s: float) -> bool:
         """Whether the last landmarks may still serve."""
-        age_s = time_s - self._time_s
-        return self._flow is not None and age_s < self._cadence.flow_every_s and age_s * self._flow.cm_per_s < SLACK_CM
+        age_s, cadence = time_s - self._time_s, self._cadence
+        if self._flow is None or age_s >= cadence.flow_every_s:
+            return False
+        return age_s * self._flow.cm_per_s < cadence.flow_after_cm and not self._is_due(time_s)
 
     def find(self, image: np.ndarray, time_s: float, thorough: bool) -> Landmarks | None:
         """None if the player's face is not in the image."""

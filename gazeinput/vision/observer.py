@@ -10,13 +10,14 @@ from gazeinput.geometry import Array, Lens
 from gazeinput.observation import Observation
 from gazeinput.vision.eyes import EyePair, EyeReader
 from gazeinput.vision.head import HeadFitter, Shape
-from gazeinput.vision.landmarks import SLACK_CM, Cadence, Landmarker
+from gazeinput.vision.landmarks import Cadence, Landmarker
 from gazeinput.vision.patches import EyeView, view_of
 from gazeinput.vision.signature import signature
 
 # Webcams see about this across their image's shorter side: 59° across 4:3, and 74° across 16:9.
 USUAL_SHORT_SIDE_FOV_DEG = 46.0
 MEAN_EYE_DISTANCE_CM = 6.3
+SLACK_CM = 0.4  # the eye network still reads an eye that is this far off its patch's middle
 
 
 class Effort(NamedTuple):
@@ -25,8 +26,8 @@ class Effort(NamedTuple):
 
 
 EFFORTS: dict[Preset, Effort] = {
-    "low": Effort(Cadence(1.0, 20, 0.19)),
-    "default": Effort(Cadence(0.15, 3)),
+    "low": Effort(Cadence(1.0, 20, 0.19, SLACK_CM)),
+    "default": Effort(Cadence(0.15, 3, 0.05, 0.02)),
     "quality": Effort(Cadence(0, 0), 5),
 }
 
