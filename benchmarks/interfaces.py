@@ -36,8 +36,8 @@ def percentiles_ms(title: str, seconds: list[float]) -> None:
     row(f"{title}, ms: median, 99th percentile", *np.percentile(seconds, [50, 99]) * 1000)
 
 
-def load(frames: Path, title: str) -> None:
-    with running(*TRACKER, frames, PORT) as process, Client(PORT):
+def load(frames: Path, title: str, *extras: str) -> None:
+    with running(*TRACKER, frames, PORT, *extras) as process, Client(PORT):
         time.sleep(4)
         watched = psutil.Process(process.pid)
         before_s = sum(thread.user_time + thread.system_time for thread in watched.threads())
@@ -163,11 +163,11 @@ if __name__ == "__main__":
     with scratch() as folder:
         for name, clip_name in {"player": "dim.mp4", "nobody": "empty.mp4"}.items():
             frames = np.array(list(clip_frames(clip_name, 600)))
-            frames ^= np.random.default_rng(0).integers(
-                2, size=frames.shape, dtype="u1"
-            )  # a sensor never gives the same frame twice
+            # A sensor never gives the same frame twice.
+            frames ^= np.random.default_rng(0).integers(2, size=frames.shape, dtype="u1")
             frames.tofile(folder / name)
             load(folder / name, name)
+        load(folder / "player", "player, preset low", "low")
         latency(folder / "player")
         bare_round()
         start_up()

@@ -9,7 +9,7 @@ import numpy as np
 
 from gazeinput.bus.server import Server
 from gazeinput.capture.camera import Camera
-from gazeinput.config import BusConfig, Config, OscTarget
+from gazeinput.config import BusConfig, Config, OscTarget, TrackerConfig
 from gazeinput.live.service import serve
 from gazeinput.live.video_feed import VideoFeed
 
@@ -42,8 +42,9 @@ class MemoryDevice:
 
 
 if __name__ == "__main__":
-    port = int(sys.argv[2])
-    config = Config(bus=BusConfig(port), osc=(OscTarget(port=port + 2),) * (sys.argv[3:] == ["osc"]))
+    port, extras = int(sys.argv[2]), sys.argv[3:]
+    tracker = TrackerConfig(preset="low" if "low" in extras else "default")
+    config = Config(tracker=tracker, bus=BusConfig(port), osc=(OscTarget(port=port + 2),) * ("osc" in extras))
     camera = Camera(0, lambda _: MemoryDevice(sys.argv[1]))
     camera.began_s = 0.0
     with Server(config) as server:

@@ -31,13 +31,17 @@ def gaze_of(results: list[Result]) -> np.ndarray:
 
 def skipping() -> None:
     row("clip", "preset", "mean", "99th percentile, in degrees from every stage on every frame")
+    gaps: dict[str, list[np.ndarray]] = {}
     for clip in MOVING_HEAD:
         thorough = Tracker()
         thorough.observer = Observer(Effort(Cadence(0, 0)))
         reference = gaze_of(played(thorough, clip))
         for preset in get_args(Preset)[:2]:
             apart = np.hypot(*(gaze_of(played(tracker_for(preset), clip)) - reference).T)
-            row(clip, preset, np.nanmean(apart), np.nanpercentile(apart, 99))
+            gaps[f"{clip} | {preset}"] = [apart]
+            gaps.setdefault(f"both | {preset}", []).append(apart)
+    for title, parts in sorted(gaps.items()):
+        row(title, np.nanmean(np.concatenate(parts)), np.nanpercentile(np.concatenate(parts), 99))
 
 
 def jitter_and_blink_pairs() -> None:

@@ -26,7 +26,7 @@ BUILD = Path(__file__).parents[1] / "build/peers"
 # Later releases of EyeTrax download a model when they start.
 PEERS = {"mediapipe": ["mediapipe==0.10.21"], "eyetrax": ["eyetrax==0.3.1", "mediapipe==0.10.21"]}
 SUBSCRIBER = f"from gazeinput import Client\nfor _ in Client({PORT}): pass"
-FRAMES, ROUNDS = 450, 3
+FRAMES, ROUNDS = 450, 7  # each tracker's quickest round counts: a busy host slows MediaPipe most
 Timer = Callable[[Path], tuple[float, ...]]  # wall and CPU seconds a frame
 
 
@@ -68,9 +68,9 @@ def side_by_side(folder: Path, peers: list[str]) -> None:
         row("clip", "tracker", "wall ms", "CPU ms", "wall ratio", "CPU ratio")
         for clip in STILL_HEAD + MOVING_HEAD:
             np.save(path := folder / "frames.npy", np.array(list(clip_frames(clip, FRAMES))))
-            medians = np.median([[timer(path) for timer in timers.values()] for _ in range(ROUNDS)], axis=0)
-            for name, costs in zip(timers, medians, strict=True):
-                row(clip, name, *1000 * costs, *costs / medians[0])
+            quickest = np.min([[timer(path) for timer in timers.values()] for _ in range(ROUNDS)], axis=0)
+            for name, costs in zip(timers, quickest, strict=True):
+                row(clip, name, *1000 * costs, *costs / quickest[0])
 
 
 def eye_network(folder: Path) -> None:
