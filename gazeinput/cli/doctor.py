@@ -69,9 +69,9 @@ def _profile(name: str) -> Finding:
         return Finding(
             "profile", str(error), "Use another with --player, or remove it with `gazeinput profiles delete`"
         )
-    if profile.calibrations and not profile.is_outdated:
+    if any(map(profile.knows, profile.calibrations)):
         return Finding("profile", f"{name} is calibrated")
-    lack = "was calibrated with an earlier eye network" if profile.is_outdated else "is not calibrated"
+    lack = "was calibrated with an earlier eye network" if profile.calibrations else "is not calibrated"
     return Finding("profile", f"{name} {lack}", "Run `gazeinput calibrate`")
 
 

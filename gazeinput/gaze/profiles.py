@@ -51,11 +51,6 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     def _for(self, rig: str) -> Calibration | None:
         return self.calibrations.get(rig) or self.calibrations.get(ANY_RIG)
 
-    @property
-    def is_outdated(self) -> bool:
-        """Whether its newest calibration was measured with an earlier eye network."""
-        return bool(self.calibrations) and self.calibration(ANY_RIG).network != NETWORK
-
 
 BLANK = Profile(FORMAT)
 
