@@ -38,6 +38,10 @@ def test_two_slits_are_shut_unless_they_look_far_down(at, said):
     assert Timeline().play(1, at).play(2, at, left=0.38, right=0.38).said == said
 
 
+def test_a_look_down_that_hides_one_eye_behind_its_lid_is_no_wink():
+    assert Timeline().play(1).play(1, Point(0.5, 1.5), left=0.1, right=0.46).said == []
+
+
 def test_lids_that_blink_out_of_step_are_no_wink():
     assert Timeline().play(1).play(0.07, left=0).blink().play(0.1, right=0).play(1).said == ["blink fire"]
 

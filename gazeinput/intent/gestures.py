@@ -18,7 +18,8 @@ from gazeinput.intent.lasting import Lasting
 from gazeinput.intent.lids import Lid, LidPair
 
 WINK_S = 0.095  # four frames at 30 fps
-LEAST_GAP_APART = 0.7  # of the levels' `apart`: the gaps must differ too, since looking far down can read as a wink
+LEAST_GAP_APART = 0.7  # of the levels' `apart`: the gaps must differ too
+LEAST_LOWERED_GAP = 0.5  # of the open eye: looking down narrows both eyes, and one often reads as shut
 SLOW_LIDS_S = 0.15  # to close and open, around the time that the eyes are shut
 REOPENED, REOPENED_S = 0.2, 0.03  # hysteresis above the shut level
 WIDE_OPEN = 0.8  # no noise reaches this, so one frame of it ends a wink
@@ -75,6 +76,7 @@ class Gestures:
             and own.openness < levels.shut
             and other.openness - own.openness > levels.apart
             and other.gap - own.gap > LEAST_GAP_APART * levels.apart
+            and (other.gap > LEAST_LOWERED_GAP or not other.looks_down)
             and self._time_s - self._both_shut_s > AFTER_BLINK_S
             and WINKS[1 - side] not in self.held
             and not asleep

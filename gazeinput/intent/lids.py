@@ -24,10 +24,11 @@ LONGEST_HOLD_S = 0.3  # lids that flicker for longer are not blinking, and the p
 
 
 class Lid(NamedTuple):
-    """Both are 0 when shut and 1 as usual."""
+    """The levels are 0 when shut and 1 as usual."""
 
     openness: float  # looking down does not lower it, so it tells a shut eye
     gap: float  # looking down does, but it follows a lid's movement more closely
+    looks_down: bool = False
 
 
 LidPair = tuple[Lid | None, Lid | None]  # left and right; None for a hidden eye
@@ -42,7 +43,9 @@ class Lids:
     def update(self, time_s: float, eyes: tuple[EyeReading, EyeReading]) -> tuple[LidPair, TrustedEyes]:
         levels = _openness(*eyes), _openness(*eyes[::-1])
         left, right = (
-            Lid(min(level / openness, 1.0), max(eye.gap_cm / gap_cm, 0.0)) if eye.visible else None
+            Lid(min(level / openness, 1.0), max(eye.gap_cm / gap_cm, 0.0), eye.look.pitch_deg < LEVEL_DEG)
+            if eye.visible
+            else None
             for eye, level, (openness, gap_cm) in zip(eyes, levels, self._usual, strict=True)
         )
         if self._recent and all(lid is None or lid.openness > LEARN_ABOVE for lid in (left, right)):
