@@ -164,6 +164,9 @@ class Monitor(Struct, frozen=True):
     width_px: int
     height_px: int
 
+    def holds(self, x_px: int, y_px: int) -> bool:
+        return 0 <= x_px - self.x_px < self.width_px and 0 <= y_px - self.y_px < self.height_px
+
 
 class Status(_Message, frozen=True, kw_only=True):
     """Sent on every change, to each new subscriber, and twice a second."""

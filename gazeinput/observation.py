@@ -23,7 +23,7 @@ class Look(NamedTuple):
 class EyeReading(NamedTuple):
     look: Look
     spread_deg: float  # the error that the network expects of itself
-    openness: float  # against a relaxed eye that looks the same way, so looking down does not lower it
+    openness: float  # against a relaxed eye that looks the same way, but low for any slit
     gap_cm: float  # between the lids
     visibility: float
 

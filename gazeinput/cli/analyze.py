@@ -11,7 +11,6 @@ from gazeinput.capture.files import Video, is_still, read_still, stills_in
 from gazeinput.cli.arguments import file_config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Message, encode
-from gazeinput.gaze.mapping import NETWORK
 from gazeinput.gaze.profiles import ANY_RIG, BLANK, read_profile
 from gazeinput.tracker import Tracker
 
@@ -20,7 +19,7 @@ T = TypeVar("T")
 
 def analyze(args: Namespace) -> None:
     profile = read_profile(args.profile) if args.profile else BLANK
-    if profile.calibrations and profile.calibration(ANY_RIG).network != NETWORK:
+    if profile.calibrations and not profile.calibration(ANY_RIG).is_current:
         print(f"gazeinput: {args.profile} was made with an earlier eye network; calibrate again", file=sys.stderr)
     tracker = Tracker(file_config(args), profile)
     if args.path.is_dir() or is_still(args.path):

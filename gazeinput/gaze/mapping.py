@@ -31,6 +31,11 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     bend_deg: Angle = 0.0  # added to pitch at BEND_REACH_DEG from the pivot, either way: lids follow the eye unevenly
     network: int = 1  # that it was measured with; profiles of format 1 do not say
 
+    @property
+    def is_current(self) -> bool:
+        """Whether it was measured with this release's eye network."""
+        return self.network == NETWORK
+
     def of_eyes(self) -> "Calibration":
         """The part that still holds with another camera or screen."""
         return structs.replace(self, screen_scale=(1.0, 1.0), lens_shift_cm=(0.0, 0.0), focal_scale=1.0)

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from gazeinput.config import checked, config_folder, read_text
 from gazeinput.errors import GazeInputError
-from gazeinput.gaze.mapping import NETWORK, Calibration
+from gazeinput.gaze.mapping import Calibration
 
 FORMAT = 2
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
@@ -42,7 +42,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
 
     def knows(self, rig: str) -> bool:
         """False too for a calibration with an earlier eye network, which serves only until there is a new one."""
-        return (found := self._for(rig)) is not None and found.network == NETWORK
+        return (found := self._for(rig)) is not None and found.is_current
 
     def with_calibration(self, rig: str, calibration: Calibration) -> "Profile":
         others = {key: value for key, value in self.calibrations.items() if key != rig}

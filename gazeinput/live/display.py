@@ -30,14 +30,13 @@ class Display:
 
     @property
     def monitor(self) -> Monitor | None:
-        return Monitor(m.x, m.y, m.width, m.height) if (m := self._current) else None
+        return _area(self._current) if self._current else None
 
     def refresh(self, pixel: tuple[int, int] | None = None) -> bool:
         """Ask the system again, and take the monitor with this pixel unless the config names one. True on a change."""
         found, before = monitors(), self._current
         for index, m in enumerate(found):
-            holds = pixel and m.x <= pixel[0] < m.x + m.width and m.y <= pixel[1] < m.y + m.height
-            if holds and self._config.screen.monitor is None:
+            if pixel and _area(m).holds(*pixel) and self._config.screen.monitor is None:
                 self._index = index
         self._current = self._pick(found) or before
         return self._current != before
@@ -57,6 +56,10 @@ class Display:
         if self._index is not None and self._index < len(found):
             return found[self._index]
         return next((m for m in found if m.is_primary), found[0] if found else None)
+
+
+def _area(m: screeninfo.Monitor) -> Monitor:
+    return Monitor(m.x, m.y, m.width, m.height)
 
 
 def _size_cm(m: screeninfo.Monitor | None) -> tuple[float, float] | None:

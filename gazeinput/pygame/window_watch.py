@@ -39,8 +39,7 @@ class WindowWatch:
         """Ask once for each place: the tracker's config may hold it to another monitor."""
         unit = units_per_pixel(monitor, desktops)
         x, y = (round((a + b / 2) / unit) for a, b in zip(placement.position, placement.size, strict=True))
-        on_it = 0 <= x - monitor.x_px < monitor.width_px and 0 <= y - monitor.y_px < monitor.height_px
         request = (run, UseMonitor(x, y))
-        if desktops != self._desktops or (len(desktops) > 1 and not on_it and request != self._asked):
+        if desktops != self._desktops or (len(desktops) > 1 and not monitor.holds(x, y) and request != self._asked):
             self._send(request[1])
             self._desktops, self._asked = desktops, request

@@ -38,7 +38,6 @@ class _Face(NamedTuple):
     landmarks: Array
     head: Head
     views: list[EyeView]
-    eye_distance_px: float
 
 
 class Observer:
@@ -82,13 +81,13 @@ class Observer:
 
     def _observation(self, face: _Face, pair: EyePair) -> Observation:
         levels, misfit_cm = self._shape
-        return Observation(face.head, pair.readings, levels, face.eye_distance_px, *self._light, misfit_cm)
+        eye_distance_px = MEAN_EYE_DISTANCE_CM * self._lens.focal_px / face.head.z_cm
+        return Observation(face.head, pair.readings, levels, eye_distance_px, *self._light, misfit_cm)
 
     def _face_of(self, landmarks: Array) -> _Face:
         fit = self._fitter.fit(landmarks, self._lens)
         views = [view_of(self._lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(fit.eyes_cm)]
-        head = fit.pose()
-        return _Face(landmarks, head, views, MEAN_EYE_DISTANCE_CM * self._lens.focal_px / head.z_cm)
+        return _Face(landmarks, fit.pose(), views)
 
     def _lens_of(self, height_px: int, width_px: int) -> Lens:
         if self._fov_deg:

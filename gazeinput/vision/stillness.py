@@ -1,7 +1,5 @@
 """Whether anything moves in an empty room, at a small part of what looking for a face costs."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -13,13 +11,13 @@ STIR_LEVELS = 10  # a cell that changes by more is no sensor noise
 
 class Stillness:
     def __init__(self) -> None:
-        self._cells = np.zeros(CELLS[::-1], np.uint8)
-        self._stirred_s = -math.inf
+        self._cells: np.ndarray | None = None
+        self._stirred_s = 0.0
 
     def seconds(self, image: np.ndarray, time_s: float) -> float:
         """For how long the picture has stayed as it is."""
         samples = grey(cv2.resize(image, SAMPLES, interpolation=cv2.INTER_NEAREST))
         cells = cv2.resize(samples, CELLS, interpolation=cv2.INTER_AREA)
-        if self._stirred_s == -math.inf or cv2.norm(cells, self._cells, cv2.NORM_INF) > STIR_LEVELS:
+        if self._cells is None or cv2.norm(cells, self._cells, cv2.NORM_INF) > STIR_LEVELS:
             self._cells, self._stirred_s = cells, time_s
         return time_s - self._stirred_s
