@@ -3,19 +3,22 @@
 import csv
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
 from msgspec.structs import astuple
 
 from benchmarks.common import DATA, MOVING_HEAD, STILL_HEAD, row, tracker_for
+from gazeinput.calibration.accuracy import expected_accuracy
+from gazeinput.calibration.fit import Fixation
+from gazeinput.calibration.labels import read_labels
+from gazeinput.calibration.solver import solve
 from gazeinput.capture.files import Video, read_still, stills_in
 from gazeinput.config import Config, GestureConfig, Preset, load_config
 from gazeinput.events import SHUT, Result
-from gazeinput.gaze.labels import read_labels
-from gazeinput.gaze.pointer import Pointer
-from gazeinput.gaze.recognition import FRONTAL_DEG, mean_signature, recognise
-from gazeinput.gaze.solver import Fixation, solve
+from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
+from gazeinput.pointing.pointer import Pointer
 from gazeinput.tracker import Tracker
 from gazeinput.vision.landmarks import Cadence
 from gazeinput.vision.observer import Effort, Observer
@@ -90,24 +93,44 @@ def winks_from_stills() -> None:
     row("sequences built from the wink stills", dict(outcomes))
 
 
-def one_eye() -> None:
+def calibrations() -> None:
+    """Errors are in percent of the screen's diagonal."""
+    row(
+        "person",
+        "targets",
+        "error",
+        "expected",
+        "measured over expected",
+        "the left and the right eye alone, over both",
+    )
     for folder in sorted((DATA / "gaze").iterdir()):
         tracker = Tracker(load_config(folder / "setup.toml") if (folder / "setup.toml").exists() else Config())
-        fixations: dict[str, list[Fixation]] = {"calibration": [], "test": []}
-        for name, found in fixations.items():
-            for path, target in read_labels(folder / f"{name}.csv"):
-                tracker.process_still(read_still(path))
-                found.extend([Fixation(target, tracker.trusted_eyes)] * all(tracker.trusted_eyes))
-        calibration, screen = solve(fixations["calibration"], tracker.setup).calibration, tracker.setup.screen
-        misses = []
-        for fixation in fixations["test"]:
-            left, right = fixation.eyes
-            points = [
-                Pointer(screen, calibration).update(0, eyes) for eyes in ((left, right), (left, None), (None, right))
-            ]
-            misses.append([np.subtract(astuple(p), astuple(fixation.target)) * screen[:2] for p in points])  # type: ignore[arg-type]
-        both, *alone = np.linalg.norm(misses, axis=2).mean(axis=0)
-        row(folder.name, "error of the left and the right eye alone, against both", *(error / both for error in alone))
+        setup, tests = tracker.setup, fixations_of(tracker, folder / "test.csv")
+        shape = np.divide(setup.screen[:2], np.hypot(*setup.screen[:2]))
+        for labels in sorted(set(folder.glob("*.csv")) - {folder / "test.csv"}):
+            calibration, misses = solve(fixations_of(tracker, labels), setup).calibration, []
+            for target, (left, right) in (test for test in tests if all(test.eyes)):
+                choices = (left, right), (left, None), (None, right)
+                points = [Pointer(setup.screen, calibration).update(0, eyes) for eyes in choices]
+                misses.append([np.subtract(astuple(p or target), astuple(target)) * shape for p in points])  # type: ignore[arg-type]
+            both, *alone = np.linalg.norm(misses, axis=2).mean(axis=0)
+            expected = expected_accuracy(calibration, setup).error_share
+            row(
+                folder.name,
+                labels.stem,
+                100 * both,
+                100 * expected,
+                both / expected,
+                *(error / both for error in alone),
+            )
+
+
+def fixations_of(tracker: Tracker, labels: Path) -> list[Fixation]:
+    fixations = []
+    for path, target in read_labels(labels):
+        tracker.process_still(read_still(path))
+        fixations += [Fixation(target, tracker.trusted_eyes)] * any(tracker.trusted_eyes)
+    return fixations
 
 
 def switching() -> None:
@@ -135,5 +158,5 @@ def switching() -> None:
 
 
 if __name__ == "__main__":
-    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, winks_from_stills, one_eye, switching:
+    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, winks_from_stills, calibrations, switching:
         measure()

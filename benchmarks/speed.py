@@ -17,6 +17,8 @@ from benchmarks.common import MOVING_HEAD, PORT, STILL_HEAD, clip_frames, row, r
 from gazeinput import Status
 from gazeinput.bus.server import Server
 from gazeinput.config import BusConfig, Config, Preset
+from gazeinput.eyes.reader import StateReader
+from gazeinput.observation import DESCRIPTION_SIZE
 from gazeinput.vision.eyes import EYE_NETWORK
 from gazeinput.vision.patches import EYE_PATCH
 from gazeinput.vision.runtime import load
@@ -77,12 +79,16 @@ def eye_network(folder: Path) -> None:
     write_models(folder, ["iris"])
     iris, eyes = load(folder / "iris.onnx"), load(EYE_NETWORK)
     patches = np.random.default_rng(0).integers(256, size=(2, EYE_PATCH.height_px, EYE_PATCH.width_px), dtype="u1")
+    states, described = StateReader(), np.zeros((2, DESCRIPTION_SIZE), "f4")
     calls = [
         partial(iris.run, None, {"image": np.zeros((1, 64, 64, 3), "u1")}),
         partial(eyes.run, None, {"patches": patches, "head_deg": np.zeros((2, 2), "f4")}),
+        partial(states.update, 0, described, at_rest=True),
     ]
-    iris_ms, ours_ms = np.median([[timeit.timeit(call, number=100) * 10 for call in calls] for _ in range(9)], axis=0)
-    row("both eyes, ms: iris model, ours, ratio", 2 * iris_ms, ours_ms, ours_ms / (2 * iris_ms))
+    iris_ms, eyes_ms, states_ms = np.median(
+        [[timeit.timeit(call, number=100) * 10 for call in calls] for _ in range(9)], axis=0
+    )
+    row("both eyes, ms: iris model, eye network, eye states", 2 * iris_ms, eyes_ms, states_ms)
 
 
 def resolutions() -> None:

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from benchmarks.common import DATA, VGA
-from gazeinput.config import Config
-from gazeinput.events import Point, Sample
-from gazeinput.gaze.profiles import ANY_RIG, BLANK
-from gazeinput.gaze.steps import LensStep, PointsStep, Subject
-from gazeinput.geometry import Lens, frame_along, rotation
+from gazeinput.calibration.steps import CalibrationStep, LensStep, PointsStep, QuickStep
+from gazeinput.config import Config, ScreenConfig
+from gazeinput.events import Gesture, Point, Progress, Sample
+from gazeinput.geometry import Lens, angles, frame_along, rotation
+from gazeinput.players.profiles import ANY_RIG, BLANK
+from gazeinput.pointing.mapping import Calibration
 from gazeinput.tracker import Tracker
 from gazeinput.vision.observer import USUAL_SHORT_SIDE_FOV_DEG
 from models.dataset import UNSEEN_SEED
@@ -21,9 +22,12 @@ from models.render.person import Expression, Person
 from models.render.renderer import Renderer, Scene
 
 FPS, SEAT_CM, MIDDLE = 30, (0.0, -4.0, 55.0), Point(0.5, 0.5)
+MONITOR = Config(screen=ScreenConfig(53.1, 29.9))  # 24 inches
 NOISE_LEVELS, BLUR_PX = 2.0, 0.6  # a usual webcam's, in a lit room
 LENS = Lens.of_image(*VGA, USUAL_SHORT_SIDE_FOV_DEG, across_px=VGA[1])
-_GRAIN = np.random.default_rng(0).standard_normal((2 * VGA[1], 2 * VGA[0], 3), "f4")
+_GRAIN = (
+    (NOISE_LEVELS * np.random.default_rng(0).standard_normal((2 * VGA[1], 2 * VGA[0], 3), "f4")).round().astype("i1")
+)
 Triple = tuple[float, float, float]
 
 
@@ -32,26 +36,37 @@ def _renderer() -> Renderer:
     return Renderer(HeadModel(DATA / "render/ict-head.npz", eyes_only=False))
 
 
-class Studio:
-    """One person who was not trained on, under one light."""
+def winking(left: float, right: float) -> Expression:
+    """Lids closed this far. A wink squeezes its own eye, and narrows the other."""
+    wink = abs(left - right)
+    return Expression((left, right), (wink * (0.2 + 0.5 * left), wink * (0.2 + 0.5 * right)))
 
-    def __init__(self, number: int, config: Config | None = None) -> None:
-        self.person, self.tracker = Person(_renderer().model, UNSEEN_SEED + number), Tracker(config)
-        self._number, self._rng, self._frames = number, np.random.default_rng(number), 0
+
+class Studio:
+    """One person who was not trained on, under one light. `head_follows` is the share of a look that the head makes."""
+
+    def __init__(self, number: int, config: Config | None = None, head_follows: float = 0.0) -> None:
+        self.person = Person(_renderer().model, UNSEEN_SEED + number)
+        self.tracker = Tracker(config)
+        self.gestures: list[Gesture] = []
+        self.fps: float = FPS
+        self.time_s = 0.0
+        self._number, self._head_follows = number, head_follows
+        self._rng = np.random.default_rng(number)
 
     def picture(
         self,
         at: Point | None = MIDDLE,
         seat: Triple = SEAT_CM,
         pose: Triple = (0, 0, 0),
-        shut: tuple[float, float] = (0, 0),
+        expression: Expression | None = None,
     ) -> np.ndarray:
-        """Before the sensor. `at` is None for the lens. A wink squeezes its own eye, and narrows the other."""
+        """Before the sensor. `at` is None for the lens. `pose` is against the lens."""
         screen, position = self.tracker.setup.screen, np.array(seat)
         target = np.array([*screen.place_cm(at.x, at.y), 0]) if at else np.zeros(3)
-        wink = abs(shut[0] - shut[1])
-        expression = Expression(shut, (wink * (0.2 + 0.5 * shut[0]), wink * (0.2 + 0.5 * shut[1])))
-        scene = Scene(position, frame_along(position) @ rotation(*pose), target, expression, self._number, 0.1)
+        look_deg = angles((target - position) @ frame_along(position))
+        axes = frame_along(position) @ rotation(*np.add(pose, self._head_follows * np.array([*look_deg, 0])))
+        scene = Scene(position, axes, target, expression or Expression(), self._number, 0.1)
         return cv2.GaussianBlur(_renderer().render(self.person, scene, LENS, VGA).image, (0, 0), BLUR_PX)
 
     def show(self, picture: np.ndarray, frames: int = 1) -> list[Sample]:
@@ -59,9 +74,11 @@ class Studio:
         samples = []
         for _ in range(frames):
             top, left = self._rng.integers(VGA[::-1])
-            noisy = cv2.add(picture, NOISE_LEVELS * _GRAIN[top : top + VGA[1], left : left + VGA[0]], dtype=cv2.CV_8U)
-            self._frames += 1
-            samples.append(self.tracker.process(noisy, self._frames / FPS).sample)
+            noisy = cv2.add(picture, _GRAIN[top : top + VGA[1], left : left + VGA[0]], dtype=cv2.CV_8U)
+            self.time_s += 1 / self.fps
+            sample, gestures = self.tracker.process(noisy, self.time_s)
+            samples.append(sample)
+            self.gestures += gestures
         return samples
 
     def move(self, frames: int, picture_at: Callable[[float], np.ndarray]) -> list[Sample]:
@@ -70,26 +87,21 @@ class Studio:
 
     def restart(self) -> None:
         """As after a break, so that the face must be found again."""
-        self._frames += 2 * FPS
+        self.time_s += 2
 
-    def calibrate(self) -> bool:
-        """The live look at the lens."""
-        step, progress = LensStep(Subject(BLANK, ANY_RIG, self.tracker.setup)), None
-        while progress is None or progress.phase == "running":
-            turn = self._frames / 7
-            for sample in self.show(self.picture(None, pose=(6 * math.sin(turn), 4 * math.cos(0.7 * turn), 0))):
-                progress = step.feed(sample, self.tracker.trusted_eyes)
-        self.tracker.use(step.result or BLANK, ANY_RIG, self.tracker.setup)
-        return step.result is not None
+    def calibrate_at_lens(self) -> bool:
+        """The look at the lens alone, with the head moving a little."""
+        turns = np.linspace(0, math.tau, 12, endpoint=False)
+        pictures = [self.picture(None, pose=(5 * math.sin(turn), 3 * math.cos(turn), 0)) for turn in turns]
+        step = LensStep(self.tracker.setup, Calibration())
+        return self._perform(step, lambda _: pictures[int(10 * self.time_s) % len(pictures)])
 
-    def calibrate_on_dots(self) -> None:
-        step, progress = PointsStep(Subject(BLANK, ANY_RIG, self.tracker.setup), 9), None
-        while progress is None or progress.phase == "running":
-            dot = progress.target if progress else MIDDLE
-            picture = self.picture(dot)
-            while progress is None or progress.target == dot:
-                progress = step.feed(self.show(picture)[0], self.tracker.trusted_eyes)
-        self.tracker.use(step.result or BLANK, ANY_RIG, self.tracker.setup)
+    def calibrate_quickly(self, first_look: Point | None = None) -> bool:
+        """The default calibration. `first_look` is where the player looks when asked for the lens."""
+        return self._perform(QuickStep(self.tracker.setup), cache(lambda dot: self.picture(dot or first_look)))
+
+    def calibrate_on_dots(self) -> bool:
+        return self._perform(PointsStep(self.tracker.setup, 9), cache(lambda dot: self.picture(dot or MIDDLE)))
 
     def degrees(self, samples: list[Sample], origin: Point = MIDDLE) -> np.ndarray:
         """The samples' points, as right and down from `origin`, in degrees from the seat. NaN where there is none."""
@@ -97,3 +109,12 @@ class Studio:
             [(s.point.x - origin.x, s.point.y - origin.y) if s.point else (np.nan, np.nan) for s in samples]
         )
         return np.degrees(points * self.tracker.setup.screen[:2] / SEAT_CM[2])
+
+    def _perform(self, step: CalibrationStep, picture_for: Callable[[Point | None], np.ndarray]) -> bool:
+        progress: Progress | None = None
+        while progress is None or progress.phase == "running":
+            (sample,) = self.show(picture_for(progress.target if progress else None))
+            progress = step.feed(sample, self.tracker.trusted_eyes)
+        profile = BLANK.with_calibration(ANY_RIG, step.calibration) if step.calibration else BLANK
+        self.tracker.use(profile, ANY_RIG, self.tracker.setup)
+        return step.calibration is not None

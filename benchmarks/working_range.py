@@ -88,7 +88,7 @@ def reliability_curve() -> None:
     found: list[tuple[Sample, float]] = []
     for number in range(PEOPLE):
         studio, rng = Studio(number), np.random.default_rng(number)
-        studio.calibrate()
+        studio.calibrate_at_lens()
         for _ in range(60):
             target = Point(*rng.random(2).tolist())
             picture = studio.picture(

@@ -28,7 +28,7 @@ class Game:
         if gaze.pressed("recentre"):
             gaze.recentre(pygame.Vector2(SIZE) / 2)
         if gaze.needs_calibration and not self._offered_calibration and isinstance(self.screen, Title):
-            self._offered_calibration, self.screen = True, Calibrating(stage, "lens")
+            self._offered_calibration, self.screen = True, Calibrating(stage, "quick")
         if gaze.pressed("back"):
             if isinstance(self.screen, Calibrating):
                 self.screen.cancel()

@@ -82,7 +82,7 @@ class Options(Menu):
 
         super().__init__(
             stage,
-            Button("Calibrate", (COLUMNS[0], 90), lambda: Calibrating(stage, "lens"), lambda: "one look at the lens"),
+            Button("Calibrate", (COLUMNS[0], 90), lambda: Calibrating(stage, "quick"), lambda: "the lens and two dots"),
             Button("Fine-tune", (COLUMNS[1], 90), lambda: Calibrating(stage, "points"), lambda: "nine dots"),
             Button("Tune winks", (COLUMNS[2], 90), lambda: Calibrating(stage, "winks"), lambda: "if they are missed"),
             switch("Scope", (COLUMNS[0], 345), "scope_stays", "hold a wink", "wink or open mouth: on, off"),

@@ -16,6 +16,7 @@ DEFAULT_PORT = 47730
 MOUSE = "mouse"  # the source in which mouse and keys stand in for the eyes
 MAX_TEXT_BYTES = 1 << 20
 Preset = Literal["low", "default", "quality"]
+EyeChoice = Literal["auto", "left", "right"]
 OscProfile = Literal["gazeinput", "vrchat", "vmc", "opentrack"]
 Port = Annotated[int, Meta(ge=1, le=65534)]
 ScreenCm = Annotated[float, Meta(ge=3, le=500)]
@@ -58,6 +59,7 @@ class TrackerConfig(Section, frozen=True):
     preset: Preset = "default"
     profile: str = "default"
     switch_by_face: bool = False
+    eye: EyeChoice = "auto"  # the only one to use; with `auto` the tracker finds out which are usable
 
     @property
     def camera_index(self) -> int | None:
@@ -69,16 +71,16 @@ class TrackerConfig(Section, frozen=True):
 class GateConfig(Section, frozen=True):
     """The poses and positions in which gaze is active, each as (least, most)."""
 
-    yaw_deg: tuple[Degrees, Degrees] = (-33, 33)
-    pitch_deg: tuple[Degrees, Degrees] = (-27, 30)
-    roll_deg: tuple[Degrees, Degrees] = (-45, 45)
+    yaw_deg: tuple[Degrees, Degrees] | None = None  # against the lens; if left out, whatever faces the screen
+    pitch_deg: tuple[Degrees, Degrees] | None = None
+    roll_deg: tuple[Degrees, Degrees] | None = None  # any, if left out
     x_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
     y_cm: tuple[OffsetCm, OffsetCm] = (-100, 100)
     z_cm: tuple[OffsetCm, OffsetCm] = (12, 200)
 
     def __post_init__(self) -> None:
-        for name, (least, most) in msgspec.structs.asdict(self).items():
-            if least >= most:
+        for name, bounds in msgspec.structs.asdict(self).items():
+            if bounds and bounds[0] >= bounds[1]:
                 raise ValueError(f"{name} must be [least, most]")
 
 

@@ -47,6 +47,7 @@ CUES = {
     "not_at_lens": "You did not seem to look into the lens",
     "no_wink": "The two eyes looked too alike to tell a wink",
     "not_saved": "The profile could not be saved",
+    "checked": "Your error",
 }
 Presence = Literal["absent", "looking", "away", "drowsy"]
 State = Literal[
@@ -61,7 +62,7 @@ State = Literal[
     "ended",
 ]
 Notice = Literal["clock_jumped", "resolution_changed"]  # OSC numbers these from 1
-Step = Literal["lens", "points", "winks"]
+Step = Literal["lens", "points", "winks", "quick", "check"]
 Phase = Literal["running", "done", "failed"]
 
 
@@ -144,6 +145,21 @@ class Gesture(_Message, frozen=True, kw_only=True):
     time_s: float = 0.0
 
 
+class Miss(Struct, frozen=True):
+    """One dot of a check."""
+
+    target: Point
+    point: Point  # where the tracker put the look at it
+    error_deg: float
+
+
+class Accuracy(Struct, frozen=True):
+    """The mean distance from the point to where the player looks, over the whole screen."""
+
+    error_deg: float
+    error_share: float  # of the screen's diagonal
+
+
 class Progress(Struct, frozen=True):
     """Where a calibration step stands: all that a game needs to draw its own screen."""
 
@@ -153,7 +169,9 @@ class Progress(Struct, frozen=True):
     cue: str  # a key of CUES
     message: str  # the cue in words, with any detail
     target: Point | None = None  # where to draw the dot; None for the lens
-    error_deg: float | None = None  # the error to expect, from points left out
+    error_deg: float | None = None  # at the end: the error to expect, or the one that a check measured
+    dot_fraction: float | None = None  # of this dot's time
+    misses: tuple[Miss, ...] = ()  # at the end of a check
 
 
 class Monitor(Struct, frozen=True):
@@ -177,6 +195,7 @@ class Status(_Message, frozen=True, kw_only=True):
     source: str = ""
     profile: str = ""
     calibrated: bool = False
+    accuracy: Accuracy | None = None  # to expect for this player and calibration
     calibration: Progress | None = None
     monitor: Monitor | None = None
     cameras: dict[int, str] = {}  # names by index, once asked for

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gazeinput.events import Head
 
-VISIBLE = 0.5  # an eye that the network gives less is hidden
+DESCRIPTION_SIZE = 8  # the numbers in which the eye network describes an eye's lids to the state network
 
 
 class Look(NamedTuple):
@@ -23,13 +25,6 @@ class Look(NamedTuple):
 class EyeReading(NamedTuple):
     look: Look
     spread_deg: float  # the error that the network expects of itself
-    openness: float  # against a relaxed eye that looks the same way, but low for any slit
-    gap_cm: float  # between the lids
-    visibility: float
-
-    @property
-    def visible(self) -> bool:
-        return self.visibility >= VISIBLE
 
 
 # Left and right; None for an eye that cannot be trusted for gaze.
@@ -38,6 +33,7 @@ TrustedEyes = tuple[EyeReading | None, EyeReading | None]
 
 class FaceLevels(NamedTuple):
     mouth_gap_cm: float
+    jaw_cm: float  # from the nose down to the chin
     mouth_width_cm: float
     brow_height_cm: float
 
@@ -45,8 +41,10 @@ class FaceLevels(NamedTuple):
 class Observation(NamedTuple):
     head: Head
     eyes: tuple[EyeReading, EyeReading]  # left, right
+    descriptions: np.ndarray  # 2 x DESCRIPTION_SIZE
     levels: FaceLevels
     eye_distance_px: float  # as if the head faced the lens
     brightness: float  # of the brighter eye's patch, 0 to 255
     sharpness: float  # the share of that patch's contrast that lies in fine detail
     misfit_cm: float  # of the landmarks from a face's shape
+    face_number: int = 0  # changes when the lock passes to what may be another person

@@ -4,19 +4,22 @@ import math
 
 import numpy as np
 
+from gazeinput.calibration.accuracy import expected_accuracy
+from gazeinput.calibration.hints import HintLearner
 from gazeinput.capture.frames import Pixels, upright
 from gazeinput.config import Config
 from gazeinput.errors import GazeInputError
-from gazeinput.events import SHUT, Eye, Eyes, Result, Sample
-from gazeinput.gaze.pointer import Pointer
-from gazeinput.gaze.profiles import ANY_RIG, BLANK, Profile
-from gazeinput.gaze.screen import Setup
+from gazeinput.events import Accuracy, Eye, Eyes, Point, Result, Sample
+from gazeinput.eyes.reader import StateReader
+from gazeinput.eyes.state import EyeState
 from gazeinput.intent.expression import ExpressionMeter
 from gazeinput.intent.gate import Gate
 from gazeinput.intent.gestures import Gestures
-from gazeinput.intent.lids import Lid, Lids
 from gazeinput.intent.presence import PresenceWatch
-from gazeinput.observation import Observation, TrustedEyes
+from gazeinput.observation import Look, Observation, TrustedEyes
+from gazeinput.players.profiles import ANY_RIG, BLANK, Profile
+from gazeinput.pointing.pointer import Pointer
+from gazeinput.pointing.screen import Setup
 from gazeinput.vision.observer import EFFORTS, Observer
 from gazeinput.vision.stillness import Stillness
 
@@ -31,6 +34,7 @@ class Tracker:
     def __init__(self, config: Config | None = None, profile: Profile = BLANK) -> None:
         self.config = config = config or Config()
         self.observer = Observer(EFFORTS[config.tracker.preset], config.camera.horizontal_fov_deg)
+        self.state_reader = StateReader(config.tracker.eye)
         self.gestures = Gestures(config.gestures)
         self.gate = Gate(config.gate)
         self.rotation_deg: int = config.camera.rotation_deg
@@ -38,6 +42,9 @@ class Tracker:
         self._frame, self._time_s = -1, -math.inf
         self._found_s: float  # when a face was last seen, or else when looking began; infinite before the first frame
         self._searched_s: float
+        self._face_number: int | None
+        self._expression: ExpressionMeter
+        self._presence: PresenceWatch
         self.use(profile, ANY_RIG, Setup.of(config.screen, config.camera))
         self._forget()
 
@@ -47,8 +54,21 @@ class Tracker:
 
     def use(self, profile: Profile, rig: str, setup: Setup) -> None:
         """Go on with another player, calibration or screen."""
-        self.setup, self.pointer = setup, Pointer(setup.screen, profile.calibration(rig))
+        calibration = profile.calibration(rig)
+        self.setup = setup
+        self.pointer = Pointer(setup.screen, calibration)
+        self.learner = HintLearner(calibration, setup)
+        self.accuracy: Accuracy = expected_accuracy(calibration, setup)
         self.gestures.winks = profile.winks
+
+    def hint(self, looked_at: Point, certain: bool = False) -> bool:
+        """The player is probably, or certainly, looking there now. False if their eyes are not seen."""
+        taken = self.learner.recentre(looked_at) if certain else self.learner.hint(looked_at)
+        if self.learner.calibration is not self.pointer.calibration:
+            reweighted = self.learner.calibration.eye_weights != self.pointer.calibration.eye_weights
+            self.pointer.refine(self.learner.calibration, at_once=certain or reweighted)
+            self.accuracy = expected_accuracy(self.learner.calibration, self.setup)
+        return taken
 
     def process(self, image: np.ndarray, time_s: float, pixels: Pixels = "bgr") -> Result:
         """The next frame of a stream, taken at `time_s` on any clock. Raises GazeInputError for a malformed frame."""
@@ -74,18 +94,25 @@ class Tracker:
         self._frame, self._time_s = self._frame + 1, time_s
         frame, time_s = self._frame, round(time_s, 4)
         self._found_s = time_s if seen else min(self._found_s, time_s)
-        reliability, reason = self.gate.update(time_s, seen)
         if seen is None:
+            self.gate.lose_face()
             return self._without_face("no_face")
-        lids, trusted = self._lids.update(time_s, seen.eyes)
+        if seen.face_number != self._face_number:
+            self._face_number, self._expression = seen.face_number, ExpressionMeter()
+            self.state_reader.meet()
+        states = self.state_reader.update(time_s, seen.descriptions, self.gestures.eyes_at_rest)
+        if states.blinked:
+            self.observer.vouch()
+        reliability, reason = self.gate.update(time_s, seen, states, self.pointer.screen.edges_cm)
         mouth_open, smile, brow = self._expression.update(time_s, seen.levels)
         if reason:
-            self.trusted_eyes, point, gestures = (None, None), None, self.gestures.release(frame, time_s)
-            self.pointer.reset()
+            self._lose_gaze()
+            point, gestures = None, self.gestures.release(frame, time_s)
         else:
-            self.trusted_eyes, point = trusted, self.pointer.update(time_s, trusted)
-            gestures = self.gestures.update(frame, time_s, lids, mouth_open)
-        shut = all(lid and lid.openness < SHUT for lid in lids)
+            self.trusted_eyes = states.trusted(seen.eyes)
+            self.learner.watch(time_s, self.trusted_eyes)
+            point = self.pointer.update(time_s, self.trusted_eyes)
+            gestures = self.gestures.update(frame, time_s, states, mouth_open)
         sample = Sample(
             frame=frame,
             time_s=time_s,
@@ -96,11 +123,11 @@ class Tracker:
             gaze=self.pointer.gaze(seen.head),
             movement=self.pointer.filter.movement(time_s) if point else None,
             head=seen.head,
-            eyes=Eyes(*map(_eye, lids, (eye.look[-3:] for eye in seen.eyes))),
+            eyes=Eyes(_eye(states.eyes[0], seen.eyes[0].look), _eye(states.eyes[1], seen.eyes[1].look)),
             mouth_open=mouth_open,
             smile=smile,
             brow=brow,
-            presence=self._presence.update(time_s, True, point, shut),
+            presence=self._presence.update(time_s, True, point, states.shut),
             held=self.gestures.held,
             counts=self.gestures.counts,
         )
@@ -126,20 +153,25 @@ class Tracker:
 
     def _without_face(self, reason: str) -> Result:
         frame, time_s = self._frame, round(self._time_s, 4)
-        self.trusted_eyes = (None, None)
-        self.pointer.reset()
+        self._lose_gaze()
         gestures, presence = self.gestures.release(frame, time_s), self._presence.update(time_s, False, None, False)
         sample = Sample(frame=frame, time_s=time_s, reason=reason, presence=presence, counts=self.gestures.counts)
         return Result(sample, gestures)
 
+    def _lose_gaze(self) -> None:
+        self.trusted_eyes = (None, None)
+        self.pointer.reset()
+        self.learner.lose_sight()
+
     def _forget(self) -> None:
         self.observer.reset()
-        self.pointer.reset()
+        self._lose_gaze()
         self.gate = Gate(self.gate.limits)
-        self._lids, self._expression, self._presence = Lids(), ExpressionMeter(), PresenceWatch()
+        self._face_number = None
+        self._presence = PresenceWatch()
         self._found_s, self._searched_s, self._stillness = math.inf, -math.inf, Stillness()
 
 
-def _eye(lid: Lid | None, position_cm: tuple[float, ...]) -> Eye:
-    x, y, z = position_cm
-    return Eye(round(lid.openness, 3) if lid else None, round(x, 2), round(y, 2), round(z, 2))
+def _eye(state: EyeState, look: Look) -> Eye:
+    openness = None if state.hidden else math.floor(1000 * state.openness) / 1000  # rounded down: shut stays shut
+    return Eye(openness, round(look.x_cm, 2), round(look.y_cm, 2), round(look.z_cm, 2))

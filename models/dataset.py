@@ -1,115 +1,97 @@
-"""The training set's format, and how it is filled with renders."""
+"""The training set's format, and how it is filled with renders. A set is people x frames x left and right eye."""
 
 from pathlib import Path
+from typing import Literal
 
+import cv2
 import numpy as np
 
-from gazeinput.geometry import Lens, angles, direction, rotation
+from gazeinput.geometry import Lens, angles
 from gazeinput.vision.patches import PatchShape, cut, view_of
 from models.render.head import HeadModel
-from models.render.person import LID_SHAPES, Expression, Person
-from models.render.renderer import Picture, Renderer, Scene
+from models.render.person import LID_SHAPES, Person
+from models.render.renderer import Renderer, Scene
+from models.scenes import bowed_scene, grid_scenes, look_scenes
 
 # Stored larger and finer than the network's patch, to leave room for landmark error and a camera's blur.
-STORED = PatchShape(104, 76, 18.0)
-PARTS = PatchShape(52, 38, 9.0)
-FACE = PatchShape(40, 40, 2.8)  # for the face branch
+STORED = PatchShape(96, 64, 16.0)
+MASKS = PatchShape(24, 16, 4.0)
 RECORD = np.dtype(
     [
         ("patch", "u1", (STORED.height_px, STORED.width_px)),
-        ("parts", "u1", (PARTS.height_px, PARTS.width_px)),
-        ("face", "u1", (FACE.height_px, FACE.width_px)),  # black unless whole faces were rendered
-        ("gaze_deg", "f4", 2),  # in the patch's frame, like the head
+        ("masks", "u1", (MASKS.height_px, MASKS.width_px, 2)),  # the opening between the lids, and the iris in it
+        ("gaze_deg", "f4", 2),  # in the patch's frame, like the head; the right eye is mirrored
         ("head_deg", "f4", 2),
-        ("points_cm", "f4", (5, 2)),  # as in EyeTruth, from the patch's centre; NaN for real frames
-        ("gap_cm", "f4"),
-        ("openness", "f4"),
-        ("person", "i4"),  # a right eye is the left eye of a mirrored, new person: twice the seed, plus the side
+        ("points_cm", "f4", (5, 2)),  # as in EyeTruth, from the patch's centre
+        ("gap_cm", "f4"),  # NaN for real frames, which are labelled with gaze alone
+        ("openness", "f4"),  # the gap, as a share of the relaxed one at this gaze
+        ("closure", "f4"),
+        ("squint", "f4"),
+        ("eyeless", "?"),  # the patch is of a brow or a cheek, as when the mesh errs or the head is bowed
         ("tone", "f4"),
         ("lid_shape", "u1"),
         ("glasses", "?"),
     ]
 )
-EYE_BAND_PX, WHOLE_FACE_PX, RENDER_PX_PER_CM = (288, 112), (320, 400), 21.0
-PEOPLE_PER_FILE, FRAMES_EACH = 100, 24
+Kind = Literal["looks", "grids"]
+BAND_PX, RENDER_PX_PER_CM = (240, 84), 19.0
+PEOPLE_PER_FILE = 100
+GRID_SEED = 500_000  # the people of grids are new to the eye network, as players are
 UNSEEN_SEED = 1_000_000  # people from here on are never trained on
-OTHER_SHAPES = ("browInnerUp", "browOuterUp", "browDown", "mouthSmile", "noseSneer")
+EYELESS_SHARE = 0.3  # of sittings, in one frame
 
 
-def random_expression(rng: np.random.Generator) -> Expression:
-    closure, squint = np.zeros(2), np.full(2, rng.uniform(0, 1.3) if rng.random() < 0.3 else rng.normal(0, 0.15))
-    kind, amount = rng.random(), min(rng.uniform(0.1, 1.7), 1.0)
-    if kind < 0.18:  # a blink
-        closure[:] = amount
-        squint[:] = rng.uniform(0, 1.3) if amount == 1 and rng.random() < 0.4 else squint
-    elif kind < 0.33:  # a wink, with the other eye narrowing along
-        side = rng.integers(2)
-        closure[side], closure[1 - side] = min(amount + 0.6, 1.0), 0.3 * rng.random() ** 2
-        squint[side] = rng.uniform(0.2, 1.5)
-        squint[1 - side] = squint[side] * rng.uniform(0, 0.9)
-    shapes = {}
-    for name in OTHER_SHAPES:
-        shapes[f"{name}_L"] = shapes[f"{name}_R"] = rng.uniform(0, 0.8) if rng.random() < 0.15 else 0.0
-    # Lids vary more than in life, so that the network reads pitch from the iris wherever it can.
-    lift_cm = rng.normal(0, 0.07) + (rng.uniform(0, 0.25) if rng.random() < 0.05 else 0)
-    return Expression((closure[0], closure[1]), (squint[0], squint[1]), lift_cm, shapes)
-
-
-def random_scene(rng: np.random.Generator) -> Scene:
-    """A head on the lens's axis, since a patch looks the same from anywhere, with eyes turned as eyes can be."""
-    spread = 1.7 if rng.random() < 0.2 else 1.0
-    head = np.clip(rng.normal((0, 2), (14 * spread, 12 * spread)), (-48, -34), (48, 34))
-    gaze = rng.normal((0, -10), (16, 15)) + 0.3 * head
-    gaze = head + np.clip(gaze - head, (-38, -42), (38, 24)) + rng.normal(0, 1.5, 2)
-    position = np.array([0, 0, rng.uniform(28, 80)])
-    target = position + direction(*gaze) * position[2] * rng.uniform(0.9, 1.4)
-    axes = rotation(head[0], head[1], rng.normal(0, 3))
-    glare = rng.random() ** 2 * 0.9
-    return Scene(position, axes, target, random_expression(rng), int(rng.integers(2**31)), glare)
-
-
-def close_up(scene: Scene, size_px: tuple[int, int]) -> Lens:
-    return Lens(RENDER_PX_PER_CM * scene.position_cm[2], size_px[0] / 2, min(size_px[1] / 2, 140))
-
-
-def fill_records(pair: np.ndarray, person: Person, scene: Scene, lens: Lens, picture: Picture) -> None:
+def render_pair(renderer: Renderer, person: Person, scene: Scene, miss_cm: tuple[float, float] = (0, 0)) -> np.ndarray:
+    """The records of both eyes, cut out `miss_cm` to the right of and above where they are."""
+    lens = Lens(RENDER_PX_PER_CM * scene.position_cm[2], BAND_PX[0] / 2, BAND_PX[1] / 2 + RENDER_PX_PER_CM * miss_cm[1])
+    middle_cm = scene.position_cm - 0.8 * scene.head_axes[:, 2] - 0.3 * scene.head_axes[:, 1]  # of the eyes' corners
+    lens = Lens(lens.focal_px, *(lens.centre_x_px, lens.centre_y_px) + RENDER_PX_PER_CM * middle_cm[:2])
+    picture, pair = renderer.render(person, scene, lens, BAND_PX), np.zeros(2, RECORD)
     for side, (record, eye) in enumerate(zip(pair, picture.eyes, strict=True)):
-        view = view_of(lens, eye.points_cm[:2].mean(0), scene.head_axes, side)
+        view = view_of(lens, eye.points_cm[:2].mean(0) + (*miss_cm, 0), scene.head_axes, side)
         record["patch"] = cut(picture.image, view.to_image, STORED)
-        record["parts"] = cut(picture.parts, view.to_image, PARTS)
-        if picture.image.shape[1::-1] == WHOLE_FACE_PX:
-            middle = scene.position_cm - 2.5 * scene.head_axes[:, 1]
-            record["face"] = cut(picture.image, view_of(lens, middle, scene.head_axes, side).to_image, FACE)
-        record["gaze_deg"], record["head_deg"] = angles(eye.gaze @ view.axes), view.head_deg
+        parts = cut(picture.parts, view.to_image, STORED)
+        masks = np.dstack([parts > 128, parts > 213]).astype("u1") * 255
+        record["masks"] = cv2.resize(masks, (MASKS.width_px, MASKS.height_px), interpolation=cv2.INTER_AREA)
+        record["gaze_deg"] = angles(eye.gaze @ view.axes)
+        record["head_deg"] = view.head_deg
         from_centre = lens.project(eye.points_cm) - view.to_image[:, 2]
         record["points_cm"] = from_centre @ np.linalg.inv(view.to_image[:, :2]).T
-        record["gap_cm"], record["openness"] = eye.gap_cm, eye.openness
-        record["person"], record["tone"] = 2 * person.seed + side, person.tone
-        record["lid_shape"], record["glasses"] = LID_SHAPES.index(person.lid_shape), person.has_glasses
+        record["gap_cm"] = eye.gap_cm
+        record["openness"] = eye.openness
+    pair["closure"] = scene.expression.closure
+    pair["squint"] = scene.expression.squint
+    pair["tone"] = person.tone
+    pair["lid_shape"] = LID_SHAPES.index(person.lid_shape)
+    pair["glasses"] = person.glasses is not None
+    return pair
 
 
-def render_people(renderer: Renderer, seeds: range, frames_each: int, size_px: tuple[int, int]) -> np.ndarray:
-    records = np.zeros((len(seeds), frames_each, 2), RECORD)
-    for seed, frames in zip(seeds, records, strict=True):
-        person, rng = Person(renderer.model, seed), np.random.default_rng([seed, 3])
-        for pair in frames:
-            scene = random_scene(rng)
-            lens = close_up(scene, size_px)
-            fill_records(pair, person, scene, lens, renderer.render(person, scene, lens, size_px))
-    return records.ravel()
+def render_sitting(renderer: Renderer, kind: Kind, seed: int) -> np.ndarray:
+    person, rng = Person(renderer.model, seed), np.random.default_rng([seed, 3])
+    scenes = look_scenes(rng) if kind == "looks" else grid_scenes(rng)
+    if kind == "grids" or rng.random() > EYELESS_SHARE:
+        return np.array([render_pair(renderer, person, scene) for scene in scenes])
+    if rng.random() < 0.6:
+        eyeless = render_pair(renderer, person, bowed_scene(scenes[0], rng), (0, rng.uniform(0, 1)))
+    else:
+        eyeless = render_pair(renderer, person, scenes[0], (rng.normal(0, 0.3), rng.choice((-2.1, 1.6, 2.0))))
+    eyeless["eyeless"] = True
+    eyeless["head_deg"] = rng.normal((0, -16), (15, 9))  # the mesh reads a bowed head as only a little bent
+    return np.array([eyeless, *(render_pair(renderer, person, scene) for scene in scenes[1:])])
 
 
-def rendered_set(head: Path, folder: Path, seeds: range, whole_faces: bool = False) -> np.ndarray:
-    """The records of these people, in files of a hundred. Only those that the folder lacks are rendered."""
+def rendered_set(head: Path, folder: Path, kind: Kind, seeds: range) -> np.ndarray:
+    """The sittings of these people, in files of a hundred. Only those that the folder lacks are rendered."""
     folder.mkdir(parents=True, exist_ok=True)
     renderer, parts = None, []
     for first in seeds[::PEOPLE_PER_FILE]:
         people = range(first, min(first + PEOPLE_PER_FILE, seeds.stop))
-        path = folder / f"{'faces' if whole_faces else 'eyes'}-{people.start}-{people.stop}.npy"
+        path = folder / f"{kind}-{people.start}-{people.stop}.npy"
         if not path.exists():
-            renderer = renderer or Renderer(HeadModel(head, eyes_only=not whole_faces))
-            records = render_people(renderer, people, FRAMES_EACH, WHOLE_FACE_PX if whole_faces else EYE_BAND_PX)
-            np.save(unfinished := path.with_name(f"unfinished-{path.name}"), records)
+            renderer = renderer or Renderer(HeadModel(head, eyes_only=True))
+            unfinished = path.with_name(f"unfinished-{path.name}")
+            np.save(unfinished, [render_sitting(renderer, kind, seed) for seed in people])
             unfinished.replace(path)
         parts.append(np.load(path, mmap_mode="r"))
     return np.concatenate(parts)

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +10,10 @@ from gazeinput.geometry import Array, Lens, direction, rotation
 from gazeinput.vision.face import EYE_CORNERS
 from gazeinput.vision.head import MEAN_FACE, HeadFitter, facing_points
 from gazeinput.vision.lock import FaceLock
-from models.dataset import random_scene
 from models.render.head import HeadModel
 from models.render.person import Person
-from models.render.renderer import Renderer
+from models.render.renderer import Renderer, Scene
+from models.scenes import Sitting
 
 PEOPLE, SIDE_PX = 300, 320
 POSITION_CM = np.array([0, 0, 55.0])
@@ -27,12 +26,21 @@ def meshed_renders(renderer: Renderer, spread_deg: tuple[float, float, float]) -
     for seed in range(PEOPLE):
         pose_deg = rng.uniform(-1, 1, 3) * spread_deg
         target_cm = POSITION_CM + POSITION_CM[2] * direction(*rng.normal(pose_deg[:2], 10))
-        scene = replace(random_scene(rng), position_cm=POSITION_CM, head_axes=rotation(*pose_deg), target_cm=target_cm)
-        scene.expression.shapes["jawOpen"] = rng.random() ** 4
+        expression = Sitting.random(rng).open_eyes(rng, expressive=rng.random() < 0.3)
+        expression.shapes["jawOpen"] = rng.random() ** 4
+        scene = Scene(POSITION_CM, rotation(*pose_deg), target_cm, expression, light_seed=seed)
         picture = renderer.render(Person(renderer.model, seed), scene, LENS, (SIDE_PX, SIDE_PX))
         lock.reset()
         if mesh := lock.fit(picture.image, 0, thorough=True):
             yield mesh.landmarks, pose_deg, float(np.mean([eye.points_cm[:2, 2] for eye in picture.eyes]))
+
+
+def _is_bony(points_cm: Array) -> Array:
+    """The nose, cheekbones, temples and forehead. The mouth, lids and brows tilt the fit with every smile."""
+    x, y, _ = points_cm.T
+    lids = np.hypot(np.abs(x) - 3.1, y) < 1.9
+    brows = (y > 0.9) & (y < 3.2) & (np.abs(x) > 0.9)
+    return (y > -4) & ~lids & ~brows
 
 
 def main() -> None:
@@ -45,6 +53,7 @@ def main() -> None:
         shapes.append(points @ facing.T @ rotation(*pose_deg) * depth_cm / LENS.focal_px)
     # Landmarks that expressions and identities move count for less.
     points_cm, weights = np.mean(shapes, axis=0), 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
+    weights *= _is_bony(points_cm)
     np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1.0, 0.0))
 
     fitter = HeadFitter()

@@ -1,24 +1,29 @@
 """Training records from real labelled frames, for those who have some."""
 
+import math
 from pathlib import Path
 
 import numpy as np
 
+from gazeinput.calibration.labels import read_labels
 from gazeinput.capture.files import read_still
 from gazeinput.capture.frames import upright
 from gazeinput.config import load_config
 from gazeinput.errors import GazeInputError
-from gazeinput.gaze.labels import read_labels
-from gazeinput.gaze.screen import Setup
 from gazeinput.geometry import Lens, angles
+from gazeinput.pointing.screen import Setup
 from gazeinput.vision.head import HeadFitter
 from gazeinput.vision.lock import FaceLock
 from gazeinput.vision.patches import cut, view_of
 from models.dataset import RECORD, STORED
+from models.scenes import LOOK_FRAMES
 
 
-def read_person(folder: Path, number: int) -> np.ndarray:
-    """One person: `labels.csv` as for `gazeinput calibrate`, and a `setup.toml` with the screen's size and the lens."""
+def read_person(folder: Path) -> np.ndarray:
+    """One person's frames as sittings, the last filled up from the first.
+
+    The folder has a `labels.csv` as for `gazeinput calibrate`, and a `setup.toml` with the screen's size and the lens.
+    """
     config, lock, fitter = load_config(folder / "setup.toml"), FaceLock(), HeadFitter()
     setup, fov_deg = Setup.of(config.screen, config.camera), config.camera.horizontal_fov_deg
     if not setup.size_known or fov_deg is None:
@@ -36,7 +41,8 @@ def read_person(folder: Path, number: int) -> np.ndarray:
             record, view = np.zeros((), RECORD), view_of(lens, eye_cm, fit.axes, side)
             record["patch"], record["head_deg"] = cut(image, view.to_image, STORED), view.head_deg
             record["gaze_deg"] = angles((target_cm - eye_cm) @ view.axes)
-            record["points_cm"] = record["gap_cm"] = record["openness"] = np.nan
-            record["person"] = -2 * number - side - 1  # rendered people count up from 0
+            record["gap_cm"] = np.nan
             records.append(record)
-    return np.array(records, RECORD)
+    if not records:
+        raise GazeInputError(f"{folder / 'labels.csv'}: no still shows a face")
+    return np.resize(np.array(records, RECORD), (math.ceil(len(records) / 2 / LOOK_FRAMES), LOOK_FRAMES, 2))

@@ -10,8 +10,8 @@ import screeninfo
 from gazeinput.bus import commands
 from gazeinput.capture import camera
 from gazeinput.config import Config, TrackerConfig
-from gazeinput.gaze.profiles import ProfileStore
 from gazeinput.live import display, notices, video_feed
+from gazeinput.players.profiles import ProfileStore
 from tests.helpers import until
 
 

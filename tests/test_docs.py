@@ -39,7 +39,9 @@ def test_the_commands_are_as_documented():
 
 
 def test_osc_addresses_and_types_are_as_documented():
-    calibrating = events.Status(calibration=events.Progress("lens", "running", 0, "look_at_lens", ""))
+    calibrating = events.Status(
+        accuracy=events.Accuracy(2, 0.05), calibration=events.Progress("lens", "running", 0, "look_at_lens", "")
+    )
     sent = {
         re.sub(r"(count|held|gesture)/.*", r"\1/NAME", address): "".join(type(value).__name__[0] for value in values)
         for message in (*read_recording(ROOT / "tests/stored/recording-1.jsonl"), calibrating)

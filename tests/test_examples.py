@@ -42,7 +42,7 @@ def test_calibrate_in_game(play):
     script = Script(10).look(0.5, 0.5, 3)
     script.status = type(script.status)(state="tracking", calibrated=False)
     play("calibrate_in_game.py", script)
-    assert [command.step for command in script.commands] == ["lens"]
+    assert [command.step for command in script.commands] == ["quick"]
 
 
 def test_dwell_menu(play, capsys):

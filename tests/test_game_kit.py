@@ -1,9 +1,13 @@
 """What games build on gaze."""
 
+from functools import partial
+
+import numpy as np
 import pygame
 import pytest
 
 from gazeinput import commands
+from gazeinput.events import Progress
 from gazeinput.pygame import (
     AwayCurtain,
     CalibrationScreen,
@@ -98,6 +102,36 @@ def test_the_calibration_screen_drives_a_real_tracker(display, spawn, port, face
     spawn("serve", "--source", face_video, "--loop", "--speed", 3, "--port", port).stderr.readline()
     with GazeInput(port=port) as gaze:
         until(lambda: gaze.update() or gaze.needs_calibration)
-        screen = CalibrationScreen(gaze)
+        screen, uncalibrated_px = CalibrationScreen(gaze, "lens"), gaze.error_px
         until(lambda: gaze.update() or screen.draw(display) or screen.update())
         assert (screen.succeeded, gaze.needs_calibration) == (True, False)
+        assert gaze.error_px < 0.9 * uncalibrated_px
+
+
+def calibrating(display, script, screen, gaze, progress=None):
+    """Play the script to its end, while the tracker reports that progress. Gives the colours on the screen."""
+    script.status = type(script.status)(state="tracking", calibration=progress)
+    while not script.finished:
+        gaze.update()
+        screen.update()
+    screen.draw(display)
+    return len(np.unique(pygame.surfarray.array2d(display)))
+
+
+def test_the_screen_is_blank_for_the_look_at_the_lens_and_a_failure_offers_another_try(display):
+    gaze = GazeInput(source=(script := Script(10)))
+    screen = CalibrationScreen(gaze)
+    show = partial(calibrating, display, script, screen, gaze)
+    script.look(0.5, 0.5, 2)
+    assert show() > 1
+    script.look(0.5, 0.5, 2)
+    assert show(Progress("quick", "running", 0.2, "look_at_lens", "")) == 1
+    script.look(0.5, 0.5, 4)
+    assert show(Progress("quick", "failed", 1, "wandering", "Your gaze wandered")) > 1
+    assert (screen.finished, screen.message) == (False, "Your gaze wandered")
+    script.shut_eyes(1).look(0.5, 0.5, 3)
+    show()
+    assert [command.step for command in script.commands] == ["quick", "quick"]
+    script.look(0.5, 0.5, 12)
+    show()
+    assert (screen.finished, screen.succeeded) == (True, False)

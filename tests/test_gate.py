@@ -1,6 +1,6 @@
 import pytest
 
-from gazeinput.config import Config, GateConfig
+from gazeinput.config import CameraConfig, Config, GateConfig, ScreenConfig
 from gazeinput.events import ADVICE, Point
 from gazeinput.observation import FaceLevels
 from tests.timeline import Timeline
@@ -61,21 +61,34 @@ def test_long_closures_are_drowsy_and_blinks_are_not(shut_s, presence):
 
 
 def test_smile_and_brow_are_relative_to_the_resting_face():
-    player = Timeline().play(30, levels=FaceLevels(0, 4.5, 1.3))
+    player = Timeline().play(30, levels=FaceLevels(0, 11.5, 4.5, 1.3))
     assert (player.last.smile, player.last.brow) == pytest.approx((0, 0), abs=0.05)
-    player.play(0.3, levels=FaceLevels(0, 5.8, 0.95))
+    player.play(0.3, levels=FaceLevels(0, 11.5, 5.8, 0.95))
     assert (player.last.smile, player.last.brow) == pytest.approx((1, -0.87), abs=0.08)
 
 
+def test_eyes_shut_with_the_head_down_are_eyes_shut():
+    player = Timeline(pose=(0, -20, 0)).play(1).play(3, left=0, right=0, spread=12)
+    assert (player.last.reason, player.last.held) == (None, ("eyes_shut",))
+
+
 @pytest.mark.parametrize(
-    ("state", "reason"),
+    ("config", "pose", "active"),
     [
-        ({}, "eyes_hidden"),
-        ({"left": 0, "right": 0}, None),
-        ({"left": 0, "right": 0, "pose": (0, -20, 0)}, "head_turned"),
+        (Config(), (41, 0, 0), False),
+        (Config(screen=ScreenConfig(100, 30)), (41, 0, 0), True),
+        (Config(screen=ScreenConfig(100, 30)), (55, 0, 0), False),
+        (Config(screen=ScreenConfig(100, 30), gate=GateConfig(yaw_deg=(-20, 20))), (25, 0, 0), False),
+        (Config(screen=ScreenConfig(53, 30), camera=CameraConfig(up_cm=-42)), (0, 36, 0), True),
+        (Config(), (0, 0, 80), True),
+        (Config(gate=GateConfig(roll_deg=(-45, 45))), (0, 0, 80), False),
     ],
 )
-def test_eyes_that_stay_unreadable_close_the_gate_unless_they_are_simply_shut(state, reason):
-    player = Timeline().play(1)
-    assert player.play(0.3, spread=12, **state).last.active
-    assert player.play(1, spread=12, **state).last.reason == reason
+def test_the_gate_follows_the_screen_unless_a_game_sets_it(config, pose, active):
+    assert Timeline(config).play(0, pose=pose).last.active == active
+
+
+def test_a_head_that_rests_raised_over_a_low_camera_is_active_but_a_look_at_the_ceiling_is_not():
+    assert Timeline().play(0.5, pose=(0, 37, 0)).last.active
+    assert Timeline().play(30).play(1, pose=(0, 37, 0)).last.reason == "head_turned"
+    assert Timeline().play(60, pose=(0, -37, 0)).last.reason == "head_turned"

@@ -1,16 +1,19 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from gazeinput.config import Config, GestureConfig
+from gazeinput.config import Config, GestureConfig, TrackerConfig
 from gazeinput.events import HELD_GESTURES, Point
+from gazeinput.intent.gestures import WinkLevels
+from gazeinput.observation import FaceLevels
+from gazeinput.players.profiles import BLANK
 from tests.timeline import Timeline
 
 
-@pytest.mark.parametrize("fps", [15, 30, 60])
-@pytest.mark.parametrize("depth", [0.0, 0.5])
-def test_a_blink_fires_once_even_if_it_is_incomplete(fps, depth):
-    assert Timeline(fps=fps).play(1).blink(0.13, depth).play(1).said == ["blink fire"]
+@pytest.mark.parametrize("fps", [7.5, 15, 30, 60])
+def test_a_blink_fires_once(fps):
+    assert Timeline(fps=fps).play(1).blink(0.13).play(1).said == ["blink fire"]
 
 
 @pytest.mark.parametrize(("pause_s", "extra"), [(0.15, ["double_blink fire"]), (0.6, [])])
@@ -28,18 +31,55 @@ def test_a_wink_lasts_as_long_as_the_eye_is_shut(side, seconds):
 
 
 def test_a_wink_counts_though_the_open_eye_narrows_to_a_slit():
-    player = Timeline().play(1).play(1, left=0.03, right=0.33)
-    assert player.last.eyes.right.openness > 0.5
-    assert player.play(0.5).said == ["wink_left start", "wink_left end"]
+    assert Timeline().play(1).play(1, left=0.03, right=0.33).play(0.5).said == ["wink_left start", "wink_left end"]
 
 
-@pytest.mark.parametrize(("at", "said"), [(Point(0.5, 0.2), ["eyes_shut start"]), (Point(0.5, 2), [])])
-def test_two_slits_are_shut_unless_they_look_far_down(at, said):
-    assert Timeline().play(1, at).play(2, at, left=0.38, right=0.38).said == said
+@pytest.mark.parametrize("fps", [7.5, 15, 30, 60])
+@pytest.mark.parametrize("both_s", [0.07, 0.2])
+def test_both_eyes_shut_briefly_around_a_wink_are_no_blink(fps, both_s):
+    player = Timeline(fps=fps).play(1).blink(both_s).play(0.8, left=0).blink(both_s).play(1)
+    assert player.said == ["wink_left start", "wink_left end"]
+    assert player.gestures[0].time_s < 1 + both_s + 0.25 + 2 / fps
 
 
-def test_a_look_down_that_hides_one_eye_behind_its_lid_is_no_wink():
-    assert Timeline().play(1).play(1, Point(0.5, 1.5), left=0.1, right=0.46).said == []
+@pytest.mark.parametrize("lids", [{"left": 0}, {"left": 0, "right": 0}])
+def test_eyes_that_are_unsure_start_nothing_and_end_nothing(lids):
+    assert Timeline().play(1).play(2, **lids, sureness=0.7).said == []
+    assert Timeline().play(1).play(1, **lids).play(2, **lids, sureness=0.6).last.held
+
+
+def test_one_lid_that_opens_late_after_a_long_closure_is_no_wink():
+    assert Timeline().play(1).blink(1.5).play(0.3, left=0).play(1).said == ["eyes_shut start", "eyes_shut end"]
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.floats(0.5, 1))
+def test_a_wink_ends_whatever_levels_were_tuned(shut, apart, resting):
+    profile = replace(BLANK, winks=(WinkLevels(shut, apart),) * 2)
+    player = Timeline(profile=profile).play(1, left=resting, right=resting).play(0.5, left=0, right=resting)
+    assert player.play(0.2, left=resting, right=resting).said == ["wink_left start", "wink_left end"]
+
+
+@pytest.mark.parametrize("lame", [None, 0.0], ids=["patched", "never opens"])
+def test_a_player_with_one_usable_eye_aims_blinks_and_shuts_it(lame):
+    player = Timeline(left=lame).play(20, Point(0.2, 0.7))
+    assert player.last.point.x == pytest.approx(0.2, abs=0.01)
+    player.play(0.1, right=0).play(1).play(1, right=0).play(1)
+    assert player.said == ["blink fire", "eyes_shut start", "eyes_shut end"]
+
+
+def test_a_lid_that_is_misread_as_open_for_a_moment_makes_no_endless_wink():
+    assert Timeline(left=0).play(1).play(0.07, left=1).play(10).last.held == ()
+
+
+def test_a_patch_that_is_put_on_later_counts_after_a_while_but_a_hand_does_not():
+    assert Timeline().play(1).play(1, left=None).play(1, left=None, right=0).said == []
+    assert Timeline().play(1).play(5, left=None).play(1, left=None, right=0).said == ["eyes_shut start"]
+
+
+def test_a_setting_names_the_only_eye():
+    player = Timeline(Config(tracker=TrackerConfig(eye="right")), stuck=0).play(1, Point(0.9, 0.8))
+    assert player.last.point.x == pytest.approx(0.9, abs=0.01)
+    assert player.play(1, left=0).play(1, right=0).said == ["eyes_shut start"]
 
 
 def test_lids_that_blink_out_of_step_are_no_wink():
@@ -66,12 +106,15 @@ def test_a_hidden_eye_is_no_wink_and_the_other_still_aims():
     assert player.last.point.x == pytest.approx(0.5, abs=0.01)
 
 
-def test_narrow_eyes_become_usual():
-    assert Timeline().play(40, left=0.65, right=0.65).last.eyes.left.openness > 0.98
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_lips_that_seem_apart_are_no_open_mouth_until_the_jaw_drops(from_the_start):
+    player = Timeline() if from_the_start else Timeline().play(1)
+    assert player.play(5, levels=FaceLevels(2.4, 11.9, 5.0, 1.6)).said == []
+    assert player.play(0.5, levels=FaceLevels(3.2, 13.2, 5.0, 1.6)).said == ["mouth_open start"]
 
 
 def test_speech_is_no_open_mouth():
-    player = Timeline()
+    player = Timeline().play(0.5)
     for _ in range(10):
         player.play(0.12, mouth=2.2).play(0.3, mouth=1.2)
     assert player.play(0.5, mouth=3).play(0.2).said == ["mouth_open start", "mouth_open end"]
@@ -82,6 +125,23 @@ def test_a_sequence_needs_its_steps_in_time_and_ignores_a_blink(pause_s, fired):
     config = Config(gestures=GestureConfig(sequences={"swap": ("wink_left", "wink_right")}))
     player = Timeline(config).play(1).play(0.3, left=0).play(pause_s).blink().play(0.3).play(0.3, right=0)
     assert player.said.count("swap fire") == fired
+
+
+@pytest.mark.parametrize(
+    ("sides", "fired"),
+    [
+        ("lrl", ["short", "long"]),
+        ("lrr", ["short"]),
+        ("lrlr", ["short", "long"]),
+        ("lrllr", ["short", "long", "short"]),
+    ],
+)
+def test_a_sequence_may_begin_with_another(sides, fired):
+    sequences = {"short": ("wink_left", "wink_right"), "long": ("wink_left", "wink_right", "wink_left")}
+    player = Timeline(Config(gestures=GestureConfig(sequences=sequences))).play(1)
+    for side in sides:
+        player.play(0.3, **{"left" if side == "l" else "right": 0}).play(0.2)
+    assert [gesture.name for gesture in player.gestures if gesture.phase == "fire"] == fired
 
 
 LID = st.sampled_from([0.0, 0.25, 0.6, 1.0, None])

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput.events import Point
-from gazeinput.gaze.filter import FixationFilter
-from gazeinput.gaze.screen import Screen
+from gazeinput.pointing.filter import FixationFilter
+from gazeinput.pointing.screen import Screen
 from tests.timeline import MIDDLE, Timeline, miss_deg
 
 
@@ -47,13 +47,8 @@ def test_nearly_the_same_readings_give_nearly_the_same_point(seed):
 
 def test_one_wild_frame_and_a_closing_lid_move_nothing():
     player = Timeline().play(1).play(0, error=(9, 0)).play(0.5)
-    player.play(0, left=0.9, right=0.9, error=(0, -4)).play(0, left=0.5, right=0.5, error=(0, -12)).blink()
-    player.play(0, left=0.6, right=0.6, error=(0, -9)).play(0, error=(0, -4)).play(0.5)
-    assert max(miss_deg(sample.point, MIDDLE) for sample in player.samples) < 0.05
-
-
-def test_a_slow_blink_that_leaves_a_slit_moves_nothing():
-    player = Timeline().play(1).play(0.4, left=0.4, right=0.4, error=(0, -25), spread=9).play(0.5)
+    player.play(0, left=0.9, right=0.9, error=(0, -4)).play(0, left=0.4, right=0.4, error=(0, -12)).blink()
+    player.play(0.2, left=0.4, right=0.4, error=(0, -9)).play(0, error=(0, -4)).play(0.5)
     assert max(miss_deg(sample.point, MIDDLE) for sample in player.samples) < 0.05
 
 
@@ -62,37 +57,7 @@ def test_the_point_follows_the_open_eye_in_a_wink():
     assert miss_deg(Timeline().play(1).play(0.5, left=0).play(0.2, target, left=0).last.point, target) < 0.1
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_twenty_hints_remove_a_drift_though_one_in_five_is_wrong(seed):
-    player, rng = Timeline(noise_deg=0.6, bias=(2.4, -1.8)), np.random.default_rng(seed)
-    for index in range(20):
-        target = Point(*rng.random(2).tolist())
-        player.play(0.4, target).tracker.pointer.hint(Point(*rng.random(2).tolist()) if index % 5 == 0 else target)
-    player.noise_deg = 0
-    assert miss_deg(player.play(2).last.point, MIDDLE) < 0.2 * 3
-
-
-def test_wrong_hints_alone_do_no_harm():
-    player, rng = Timeline().play(1), np.random.default_rng(0)
-    for _ in range(200):
-        player.tracker.pointer.hint(Point(*rng.random(2).tolist()))
-        assert miss_deg(player.play(0).last.point, MIDDLE) < 1
-
-
-def test_recentring_is_immediate():
-    player = Timeline(bias=(9, 5)).play(1)
-    assert player.tracker.pointer.hint(MIDDLE, certain=True)
-    assert miss_deg(player.play(0).last.point, MIDDLE) < 0.01
-
-
 def test_a_screen_turned_clockwise_has_its_lens_on_the_right():
     screen = Screen(32, 20, 0, 1)
     assert screen.turned(90) == Screen(20, 32, 11, -16)
     assert screen.turned(90).turned(270) == screen
-
-
-def test_flickering_lids_do_not_freeze_the_point():
-    player, target = Timeline().play(1), Point(0.5, 0.95)
-    for level in (0.5, 0.75) * 8:
-        player.play(0, target, left=level, right=level)
-    assert miss_deg(player.last.point, target) < 0.1

@@ -14,13 +14,14 @@ from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
 from gazeinput.bus.recording import read_recording
+from gazeinput.calibration.fit import Fixation
+from gazeinput.calibration.labels import read_labels
+from gazeinput.calibration.solver import solve
 from gazeinput.config import CameraConfig, ScreenConfig, load_config
 from gazeinput.events import Point, encode
-from gazeinput.gaze.labels import read_labels
-from gazeinput.gaze.profiles import BLANK, ProfileStore, read_profile, write_profile
-from gazeinput.gaze.recognition import recognise
-from gazeinput.gaze.screen import Setup
-from gazeinput.gaze.solver import Fixation, solve
+from gazeinput.players.profiles import BLANK, ProfileStore, read_profile, write_profile
+from gazeinput.players.recognition import recognise
+from gazeinput.pointing.screen import Setup
 from tests.helpers import assert_refused, run, until
 from tests.timeline import observation
 
@@ -48,13 +49,13 @@ def test_a_calibration_with_an_earlier_network_serves_but_asks_for_a_new_one(tmp
     renewed = profile.with_calibration(rig, solve([look], Setup.of(ScreenConfig(), CameraConfig()), old).calibration)
     write_profile(path := tmp_path / "renewed.json", renewed)
     renewed = read_profile(path)
-    assert (renewed.version, renewed.knows(rig), renewed.calibration(rig).lens_shift_cm) == (2, True, (0.5, -21))
+    assert (renewed.version, renewed.knows(rig)) == (3, True)
+    assert renewed.calibration(rig).lens_shift_cm == pytest.approx((0.5, -21), abs=0.01)
 
 
 def test_config_and_recordings_of_format_1_open_whole():
-    assert json.loads(encode(load_config(STORED / "config-1.toml"))) == tomllib.loads(
-        (STORED / "config-1.toml").read_text()
-    )
+    settings = tomllib.loads((STORED / "config-1.toml").read_text())
+    assert stored_part(json.loads(encode(load_config(STORED / "config-1.toml"))), settings) == settings
     recording = STORED / "recording-1.jsonl"
     for message, stored in zip(
         read_recording(recording), map(json.loads, recording.read_text().splitlines()), strict=True
@@ -119,7 +120,7 @@ def test_a_full_disk_is_named_and_the_old_profile_stays(tmp_path, monkeypatch):
 def test_a_kill_while_saving_loses_nothing(spawn):
     store, profile = ProfileStore(), read_profile(PROFILE)
     saver = (
-        "from gazeinput.gaze.profiles import *\nstore = ProfileStore()\nwhile True: store.save('a', store.load('a'))"
+        "from gazeinput.players.profiles import *\nstore = ProfileStore()\nwhile True: store.save('a', store.load('a'))"
     )
     store.save("a", profile)
     for _ in range(4):

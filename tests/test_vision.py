@@ -119,7 +119,7 @@ def test_a_patch_is_the_same_as_from_the_whole_image_even_over_its_edge(face, x,
     linear = px_per_cm * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     width, height, scale = EYE_PATCH.width_px, EYE_PATCH.height_px, EYE_PATCH.px_per_cm
     corner = (x, y) - linear @ (width - 1, height - 1) / 2 / scale
-    whole = warp(grey(face), np.c_[linear / scale, corner], width, height)
+    whole = warp(grey(face), np.c_[linear / scale, corner], width, height, border=cv2.BORDER_CONSTANT)
     assert cv2.absdiff(cut(face, np.c_[linear, (x, y)], EYE_PATCH), whole).max() <= 2
 
 
@@ -152,6 +152,55 @@ def test_someone_behind_cannot_take_over(face):
     # After a long absence the other may play, but the player gets the lock back.
     samples = play([behind] * 660 + [both] * 70, tracker, start_s=205 / 30)
     assert samples[659].head.x_cm < 0 < samples[-1].head.x_cm
+
+
+def room(*faces):
+    """Each face is (image, pixels right, scale); later ones are in front."""
+    picture = np.full((480, 640, 3), 120, "u1")
+    for image, right_px, scale in faces:
+        head = moved(
+            cv2.ellipse(np.zeros_like(image), (310, 220), (125, 165), 0, 0, 360, (1, 1, 1), -1), right_px, scale
+        )
+        np.copyto(picture, moved(image, right_px, scale), where=head > 0)
+    return picture
+
+
+def swaying(face, right_px, scale, frames, *others):
+    """At 5 fps."""
+    return [room(*others, (face, right_px + 12 * (index % 2), scale)) for index in range(frames)]
+
+
+def followed_x_cm(frames):
+    tracker = Tracker()
+    return [(head := tracker.process(frame, index / 5).sample.head) and head.x_cm for index, frame in enumerate(frames)]
+
+
+@pytest.mark.parametrize(("photo_scale", "seconds"), [(0.5, 2), (0.9, 16)], ids=["small", "larger than the player"])
+def test_a_photo_that_was_seen_first_is_tracked_until_the_player_comes(face, photo_scale, seconds):
+    photo = (face, 190, photo_scale)
+    x_cm = followed_x_cm([room(photo)] * 15 + swaying(face, -150, 0.75, 5 * seconds, photo))
+    assert x_cm[14] < 0 < x_cm[-1]
+
+
+def test_a_player_who_ducked_out_gets_the_lock_back_from_a_friend_who_is_only_a_little_further_back(face):
+    both = [room((face, 170 + 12 * (i % 2), 0.7), (face, -150 + 12 * (i % 2), 0.85)) for i in range(20)]
+    x_cm = followed_x_cm(both + swaying(face, 170, 0.7, 30) + both)
+    assert x_cm[49] < 0 < min(x_cm[:20] + x_cm[-10:])
+
+
+def test_a_player_who_has_moved_keeps_the_lock_from_somebody_who_comes_nearer(face):
+    player = (face, -170, 0.7)
+    assert min(followed_x_cm(swaying(*player, 15) + swaying(face, 150, 0.9, 30, player))) > 0
+
+
+@pytest.mark.parametrize("cut_px", [345, 357, 365])
+def test_an_eye_that_the_picture_s_edge_cuts_is_no_wink(face, cut_px):
+    sliding = [np.pad(face, ((0, 0), (right_px, 0), (0, 0)), "edge")[:, :640] for right_px in range(0, 640 - cut_px, 8)]
+    assert not any(sample.held for sample in play([face] * 10 + sliding + sliding[-1:] * 20))
+
+
+def test_a_head_on_its_side_is_active(face):
+    assert all(sample.active for sample in play([moved(face, scale=0.8, clockwise_deg=75)] * 10))
 
 
 def test_a_passer_by_does_not_keep_the_player_out(face):

@@ -10,6 +10,7 @@ from gazeinput.errors import GazeInputError
 from gazeinput.events import Status, Step
 
 MAX_COMMAND_BYTES = 4096
+LEAST_AREA_SIDE = 0.1  # of the screen: dots closer together than this tell nothing
 Fraction = Annotated[float, Meta(ge=-1, le=2)]  # of the screen, or beside it
 Index = Annotated[int, Meta(ge=0, le=255)]
 
@@ -121,9 +122,17 @@ def parse(content: bytes) -> Command:
     if len(content) > MAX_COMMAND_BYTES:
         raise GazeInputError(f"a command is at most {MAX_COMMAND_BYTES} bytes")
     try:
-        return checked(msgspec.json.decode(content), Command, "bad command")  # type: ignore[arg-type]
+        command: Command = checked(msgspec.json.decode(content), Command, "bad command")  # type: ignore[arg-type]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise GazeInputError("bad command: not JSON") from None
+    if isinstance(command, Calibrate):
+        left, top, right, bottom = command.area
+        if min(right - left, bottom - top) < LEAST_AREA_SIDE:
+            raise GazeInputError(
+                f"the calibration area {command.area} is empty or too small: as left, top, right and bottom, "
+                f"it must span {LEAST_AREA_SIDE} of the screen each way"
+            )
+    return command
 
 
 def wire(command: Command) -> bytes:

@@ -14,7 +14,14 @@ from gazeinput.events import Message
 
 USUAL_PORTS: dict[OscProfile, int] = {"gazeinput": 47732, "vrchat": 9000, "vmc": 39539, "opentrack": 4242}
 TRANSLATORS = {"gazeinput": osc_profiles.native, "vrchat": osc_profiles.vrchat, "vmc": osc_profiles.vmc}
-CALIBRATIONS = {0: Calibrate("lens"), 2: Calibrate("winks"), 5: Calibrate("points", 5), 9: Calibrate("points", 9)}
+CALIBRATIONS = {
+    0: Calibrate("lens"),
+    2: Calibrate("winks"),
+    3: Calibrate("quick"),
+    4: Calibrate("check"),
+    5: Calibrate("points", 5),
+    9: Calibrate("points", 9),
+}
 LARGEST_DATAGRAM = 65536
 
 

@@ -100,6 +100,8 @@ def _gesture(gesture: Gesture) -> Iterator[Osc]:
 def _status(status: Status) -> Iterator[Osc]:
     yield "status", (status.v, get_args(State).index(status.state), int(status.calibrated), status.run)
     yield "notice", (_number(status.notice, get_args(Notice)),)
+    if status.accuracy:
+        yield "accuracy", tuple(map(float, astuple(status.accuracy)))
     if progress := status.calibration:
         codes = (
             get_args(Step).index(progress.step),

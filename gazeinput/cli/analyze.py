@@ -11,7 +11,7 @@ from gazeinput.capture.files import Video, is_still, read_still, stills_in
 from gazeinput.cli.arguments import file_config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Message, encode
-from gazeinput.gaze.profiles import ANY_RIG, BLANK, read_profile
+from gazeinput.players.profiles import ANY_RIG, BLANK, read_profile
 from gazeinput.tracker import Tracker
 
 T = TypeVar("T")

@@ -60,9 +60,14 @@ def parser() -> argparse.ArgumentParser:
     analyze.add_argument("path", type=Path, help="a video, an image or a folder of images")
     analyze.add_argument("--profile", type=Path, metavar="FILE", help="a profile, as `calibrate --out` writes")
     calibrate = add("calibrate", "calibrate:calibrate", "calibrate in a window, or from stills", *LIVE, "--setup")
-    calibrate.add_argument(
-        "--step", choices=("lens", "5", "9", "winks"), default="lens", help="5 and 9 show that many dots"
+    step = calibrate.add_mutually_exclusive_group()
+    step.add_argument(
+        "--step",
+        choices=("quick", "lens", "5", "9", "winks"),
+        default="quick",
+        help="quick is the lens and two dots; 5 and 9 show that many dots",
     )
+    step.add_argument("--check", action="store_true", help="measure your error on fresh dots, and change nothing")
     calibrate.add_argument("--from", dest="labels", type=Path, metavar="LABELS.csv", help="stills, by file, x and y")
     calibrate.add_argument("--out", type=Path, metavar="FILE", help="where --from writes the profile")
     add("monitor", "windows:monitor", "watch the point, eyes, head, gate and timing", *LIVE)

@@ -19,8 +19,8 @@ from gazeinput.cli.arguments import live_config
 from gazeinput.config import MOUSE, Config, config_folder
 from gazeinput.errors import GazeInputError
 from gazeinput.events import ADVICE
-from gazeinput.gaze.profiles import ProfileStore
 from gazeinput.live.display import Display
+from gazeinput.players.profiles import ProfileStore
 from gazeinput.tracker import Tracker
 
 WATCH_S, ANSWER_S = 3.0, 0.3

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from gazeinput.gaze.profiles import ProfileStore
+from gazeinput.players.profiles import ProfileStore
 
 
 def show(_: Namespace) -> None:

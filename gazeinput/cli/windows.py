@@ -38,7 +38,7 @@ def monitor(args: Namespace) -> None:
 def calibrate(args: Namespace) -> None:
     with _pygame(), GazeInput(**_tracker_options(args), mouse_fallback=True) as gaze:
         surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
-        step: Step = "points" if args.step.isdecimal() else args.step
+        step: Step = "check" if args.check else "points" if args.step.isdecimal() else args.step
         screen = CalibrationScreen(gaze, step, 5 if args.step == "5" else 9)
         for _ in _frames(gaze):
             if screen.update():
@@ -46,9 +46,8 @@ def calibrate(args: Namespace) -> None:
             screen.draw(surface)
         else:
             screen.cancel()
-            raise GazeInputError("calibration was cancelled")
         if not screen.succeeded:
-            raise GazeInputError(f"not calibrated: {gaze.trouble or screen.message}")
+            raise GazeInputError(f"not {'checked' if args.check else 'calibrated'}: {gaze.trouble or screen.message}")
         print(screen.message)
 
 

@@ -5,6 +5,10 @@ from typing import NamedTuple
 from gazeinput.observation import FaceLevels
 
 MOUTH_GAP_CM = (0.3, 2.8)  # from lips that just part to a jaw dropped wide
+# The mesh takes a dark thing before the lips for an open mouth. So the mouth is no more open than the jaw has dropped.
+JAW_DROP_CM = (-0.25, 1.35)  # as the mesh reads it, which is about half of the true drop
+JAW_SHUT_S, JAW_AJAR_S = 0.4, 4.0  # the resting jaw is learnt this quickly with the lips together, and apart
+AJAR = 0.5  # and not at all from a mouth that is more open
 SMILE_CM, BROW_CM = 1.2, 0.4  # a full smile's widening; a full raise or frown
 RESTING_WIDTH_CM, RESTING_BROW_CM = 5.0, 1.6  # of a usual face, until the player's is known
 RESTING_S = 60.0  # the longest that the resting face is averaged over
@@ -21,6 +25,7 @@ class ExpressionMeter:
         self._width_cm, self._brow_cm = RESTING_WIDTH_CM, RESTING_BROW_CM
         self._time_s: float | None = None
         self._known_s = 0.5
+        self._jaw_cm: float | None = None
 
     def update(self, time_s: float, levels: FaceLevels) -> Expression:
         step_s = 0.0 if self._time_s is None else min(time_s - self._time_s, 0.2)
@@ -28,8 +33,23 @@ class ExpressionMeter:
         wider, higher = levels.mouth_width_cm - self._width_cm, levels.brow_height_cm - self._brow_cm
         self._width_cm += wider * step_s / self._known_s * (0.3 if wider > 0 else 1)  # a smile is no resting face
         self._brow_cm += higher * step_s / self._known_s
-        mouth_open = (levels.mouth_gap_cm - MOUTH_GAP_CM[0]) / (MOUTH_GAP_CM[1] - MOUTH_GAP_CM[0])
+        mouth_open = self._mouth_open(step_s, levels)
         return Expression(_level(mouth_open, 0), _level(wider / SMILE_CM, 0), _level(higher / BROW_CM, -1))
+
+    def _mouth_open(self, step_s: float, levels: FaceLevels) -> float:
+        lips = _share(levels.mouth_gap_cm, MOUTH_GAP_CM)
+        if self._jaw_cm is None:  # one picture shows only the lips
+            self._jaw_cm = levels.jaw_cm
+            return lips
+        drop_cm = levels.jaw_cm - self._jaw_cm
+        mouth_open = min(lips, _share(drop_cm, JAW_DROP_CM))
+        if mouth_open < AJAR:
+            self._jaw_cm += drop_cm * step_s / (JAW_SHUT_S if lips < 0.1 else JAW_AJAR_S)
+        return mouth_open
+
+
+def _share(value: float, span: tuple[float, float]) -> float:
+    return (value - span[0]) / (span[1] - span[0])
 
 
 def _level(value: float, least: float) -> float:

@@ -1,58 +1,76 @@
-"""From lid and mouth levels to gestures. Every clash between gestures is settled here.
+"""From eye states and the mouth to gestures. Every clash between gestures is settled here.
 
-- A blink needs both eyes. While it lasts, held gestures stay as they are.
 - A wink needs the other eye seen and open, for longer than the lids of a blink ever disagree.
-- Eyes that stay shut are `eyes_shut`, and then no blink.
+- Eyes that stay shut are `eyes_shut`. For a player with one usable eye, that eye is enough, and there are no winks.
+- Lids that closed for a wink, or stayed down for long, have not blinked. During a blink, held gestures stay held.
 """
 
 import math
-from collections import deque
-from itertools import pairwise
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from gazeinput.config import GestureConfig
 from gazeinput.events import GESTURES, HELD_GESTURES, SHUT, Gesture
-from gazeinput.gaze.profiles import WinkLevels
-from gazeinput.intent.blinks import Blinks
-from gazeinput.intent.lasting import Lasting
-from gazeinput.intent.lids import Lid, LidPair
+from gazeinput.eyes.state import EyeState, EyeStates
+from gazeinput.intent.sequences import Sequences
+from gazeinput.lasting import Lasting
 
 WINK_S = 0.095  # four frames at 30 fps
-LEAST_GAP_APART = 0.7  # of the levels' `apart`: the gaps must differ too
-LEAST_LOWERED_GAP = 0.5  # of the open eye: looking down narrows both eyes, and one often reads as shut
-SLOW_LIDS_S = 0.15  # to close and open, around the time that the eyes are shut
-REOPENED, REOPENED_S = 0.2, 0.03  # hysteresis above the shut level
-WIDE_OPEN = 0.8  # no noise reaches this, so one frame of it ends a wink
-AFTER_BLINK_S = 0.12  # one lid often opens later than the other
+# After both eyes were shut, one lid may open later than the other: by this share of that time, up to a limit.
+LID_LAG, LONGEST_LID_LAG_S = 0.6, 0.3
+REOPENED_S = 0.03  # or at once, if the eye's state is sure
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
+NO_BLINK_S = 0.35  # after a held gesture of the eyes, while the lids come back
 MOUTH_OPENS, MOUTH_CLOSES, MOUTH_S = 0.6, 0.35, 0.2  # wider and longer than speech
+LEAST_APART = 0.1  # eyes that are more alike than this never wink, whatever was tuned
 WINKS = ("wink_left", "wink_right")
+EYE_GESTURES = (*WINKS, "eyes_shut")
+Level = Annotated[float, Meta(ge=0, le=1)]
+
+
+class WinkLevels(Struct, frozen=True, forbid_unknown_fields=True):
+    """An eye that cannot shut winks when its openness is under `shut`, and the other's is `apart` above it."""
+
+    shut: Level = SHUT
+    apart: Level = 0.35
+
+    def begun(self, own: EyeState, other: EyeState) -> bool:
+        return own.openness < self.shut and other.openness - own.openness > max(self.apart, LEAST_APART)
+
+    def over(self, own: EyeState, other: EyeState) -> bool:
+        """Once the eye is a third of the way from that level to wide open, or is much as the other is."""
+        alike = other.sees and other.trusted and other.openness - own.openness < max(self.apart, LEAST_APART) / 3
+        return own.openness > self.shut + (1 - self.shut) / 3 or alike
 
 
 class Gestures:
     def __init__(self, config: GestureConfig, winks: tuple[WinkLevels, WinkLevels] = (WinkLevels(), WinkLevels())):
-        self.config, self.winks = config, winks
+        self.config = config
+        self.winks = winks
         self.held: tuple[str, ...] = ()
         self.counts = dict.fromkeys(GESTURES, 0)
         self._out: list[Gesture] = []
         self._frame, self._time_s = 0, 0.0
         self._forget()
 
-    def update(self, frame: int, time_s: float, lids: LidPair, mouth_open: float) -> list[Gesture]:
+    @property
+    def eyes_at_rest(self) -> bool:
+        return not any(name in EYE_GESTURES for name in self.held)
+
+    def update(self, frame: int, time_s: float, states: EyeStates, mouth_open: float) -> list[Gesture]:
         self._frame, self._time_s, self._out = frame, time_s, []
-        seen = [lid for lid in lids if lid]
-        wider = max((lid.openness for lid in seen), default=None)
-        if seen and self._blinks.update(time_s, seen, self.config.eyes_shut_s + SLOW_LIDS_S):
-            self._blink()
-        # With one eye hidden, the other shut may be a wink as well as both shut: neither starts.
-        both_shut = len(seen) == 2 and max(seen).openness < SHUT
-        reopened = wider is None or wider > SHUT + REOPENED
-        self._hold("eyes_shut", both_shut, self.config.eyes_shut_s, reopened, HIDDEN_S if wider is None else REOPENED_S)
+        self._shut_eyes(states)
         for side in 0, 1:
-            self._wink(side, lids[side], lids[1 - side])
-        if both_shut:
-            self._both_shut_s = time_s
-        self._hold("mouth_open", mouth_open > MOUTH_OPENS, MOUTH_S, mouth_open < MOUTH_CLOSES, 0)
+            self._wink(side, states)
+        if not self.eyes_at_rest:
+            self._busy_s = time_s
+        elif states.blinked and time_s - self._busy_s > NO_BLINK_S and not any(eye.shut for eye in states.usable_eyes):
+            self._blink()
+        if "mouth_open" in self.held:
+            self._switch("mouth_open", mouth_open < MOUTH_CLOSES, 0)
+        else:
+            self._switch("mouth_open", mouth_open > MOUTH_OPENS, MOUTH_S)
         return self._out
 
     def release(self, frame: int, time_s: float) -> list[Gesture]:
@@ -64,26 +82,37 @@ class Gestures:
         return self._out
 
     def _forget(self) -> None:
-        self._lasting, self._blinks = Lasting(), Blinks()
-        self._blinked_s = self._both_shut_s = -math.inf
-        self._history: deque[tuple[float, str]] = deque(maxlen=32)
+        self._changing = {name: Lasting() for name in HELD_GESTURES}
+        self._closure = Lasting()
+        self._sequences = Sequences()
+        self._blinked_s = self._busy_s = self._lids_lag_until_s = -math.inf
 
-    def _wink(self, side: int, own: Lid | None, other: Lid | None) -> None:
-        levels, asleep = self.winks[side], "eyes_shut" in self.held
-        starts = (
-            own is not None
-            and other is not None
-            and own.openness < levels.shut
-            and other.openness - own.openness > levels.apart
-            and other.gap - own.gap > LEAST_GAP_APART * levels.apart
-            and (other.gap > LEAST_LOWERED_GAP or not other.looks_down)
-            and self._time_s - self._both_shut_s > AFTER_BLINK_S
-            and WINKS[1 - side] not in self.held
-            and not asleep
-        )
-        ends = own is None or own.openness > levels.shut + REOPENED or asleep
-        wait_s = HIDDEN_S if own is None else 0 if own.openness > WIDE_OPEN else REOPENED_S
-        self._hold(WINKS[side], starts, WINK_S, ends, wait_s)
+    def _shut_eyes(self, states: EyeStates) -> None:
+        eyes = states.usable_eyes
+        if (shut_s := self._closure.seconds(states.may_be_shut, self._time_s)) >= 0:
+            self._lids_lag_until_s = self._time_s + min(LID_LAG * (shut_s + WINK_S), LONGEST_LID_LAG_S)
+        if shut_s > self.config.eyes_shut_s:  # too long for a blink, even if never sure enough for `eyes_shut`
+            self._busy_s = self._time_s
+        if "eyes_shut" not in self.held:
+            self._switch("eyes_shut", states.shut, self.config.eyes_shut_s, any(eye.sure for eye in eyes))
+        elif seeing := [eye for eye in eyes if eye.sees]:
+            self._switch("eyes_shut", True, 0 if any(eye.sure for eye in seeing) else HIDDEN_S)
+        else:
+            self._switch("eyes_shut", not any(eye.shut for eye in eyes), HIDDEN_S)
+
+    def _wink(self, side: int, states: EyeStates) -> None:
+        name, levels = WINKS[side], self.winks[side]
+        own, other = states.eyes[side], states.eyes[1 - side]
+        if name not in self.held:
+            lowered = own.shut or (own.sees and levels.begun(own, other))
+            possible = self.eyes_at_rest and all(states.usable) and self._time_s > self._lids_lag_until_s
+            self._switch(name, possible and lowered and other.sees, WINK_S, own.sure and other.sure)
+        elif "eyes_shut" in self.held or not states.usable[side]:
+            self._switch(name, True, 0)
+        elif own.hidden:
+            self._switch(name, True, HIDDEN_S)
+        else:
+            self._switch(name, own.sees and levels.over(own, other), 0 if own.sure else REOPENED_S)
 
     def _blink(self) -> None:
         self._publish("blink", "fire")
@@ -92,30 +121,17 @@ class Gestures:
         if paired:
             self._publish("double_blink", "fire")
 
-    def _hold(self, name: str, starts: bool, start_after_s: float, ends: bool, end_after_s: float) -> None:
-        held = name in self.held
-        changes, after_s = (ends, end_after_s) if held else (starts, start_after_s)
-        if self._lasting.seconds(name, changes, self._time_s) >= after_s:
-            self._lasting.restart(name)
-            self._publish(name, "end" if held else "start")
+    def _switch(self, name: str, wanted: bool, after_s: float, sure: bool = True) -> None:
+        """Start or end a held gesture, once that has been wanted for so long and the eyes leave no doubt."""
+        if self._changing[name].reaches(after_s, wanted, self._time_s) and sure:
+            self._changing[name].restart()
+            self._publish(name, "end" if name in self.held else "start")
 
     def _publish(self, name: str, phase: Literal["start", "end", "fire"]) -> None:
         self._out.append(Gesture(name=name, phase=phase, frame=self._frame, time_s=self._time_s))
         self.held = tuple(g for g in HELD_GESTURES if (phase == "start" if g == name else g in self.held))
-        if name in (*WINKS, "eyes_shut") and phase == "start":
-            self._blinks = Blinks()  # that dip was no blink
-        if phase != "end":
-            self.counts = self.counts | {name: self.counts.get(name, 0) + 1}  # samples share the old one
-            if name in GESTURES:
-                self._history.append((self._time_s, name))
-                self._sequences(name)
-
-    def _sequences(self, latest: str) -> None:
-        """Fire the longest sequence that ends now. Blinks that are no step of it do not break it."""
-        for name, steps in sorted(self.config.sequences.items(), key=lambda item: -len(item[1])):
-            last = [event for event in self._history if event[1] in steps or event[1] in HELD_GESTURES][-len(steps) :]
-            in_time = all(b[0] - a[0] <= self.config.sequence_gap_s for a, b in pairwise(last))
-            if latest == steps[-1] and in_time and tuple(gesture for _, gesture in last) == steps:
-                self._history.clear()
-                self._publish(name, "fire")
-                return
+        if phase == "end":
+            return
+        self.counts = self.counts | {name: self.counts.get(name, 0) + 1}  # samples share the old one
+        if name in GESTURES and (sequence := self._sequences.completed_by(name, self._time_s, self.config)):
+            self._publish(sequence, "fire")

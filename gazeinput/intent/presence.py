@@ -3,6 +3,7 @@
 import math
 
 from gazeinput.events import Point, Presence
+from gazeinput.lasting import Lasting
 
 ARRIVE_S, LEAVE_S, AWAY_S = 0.2, 1.0, 0.4  # a passer-by, a sneeze and a glance change nothing
 SCREEN_MARGIN = 0.25  # of the screen: a point this far outside may still be our error
@@ -13,14 +14,15 @@ DROWSY_SHARE, AWAKE_SHARE, DROWSY_MEMORY_S = 0.2, 0.12, 30.0
 class PresenceWatch:
     def __init__(self) -> None:
         self._present = self._drowsy = False
-        self._agreed_s: float | None = None
+        self._changing = Lasting()
         self._looked_s = self._time_s = -math.inf
         self._shut_share = 0.0
 
     def update(self, time_s: float, found: bool, point: Point | None, eyes_shut: bool) -> Presence:
-        wait_s = ARRIVE_S if found else LEAVE_S
-        if self._agreed_s is None or found == self._present or time_s - self._agreed_s >= wait_s:
-            self._present, self._agreed_s = found, time_s
+        first = self._time_s == -math.inf
+        if self._changing.reaches(ARRIVE_S if found else LEAVE_S, found != self._present, time_s) or first:
+            self._present = found
+            self._changing.restart()
         step_s, self._time_s = min(time_s - self._time_s, 0.2), time_s
         self._shut_share += (eyes_shut - self._shut_share) * step_s / DROWSY_MEMORY_S
         self._drowsy = self._shut_share > (AWAKE_SHARE if self._drowsy else DROWSY_SHARE)

@@ -5,10 +5,11 @@ import msgspec
 from gazeinput.bus.commands import StandIn
 from gazeinput.config import GestureConfig
 from gazeinput.events import Eye, Eyes, Gaze, Head, Point, Result, Sample
+from gazeinput.eyes.state import EyeState, EyeStates
 from gazeinput.intent.gestures import Gestures
-from gazeinput.intent.lids import Lid
 
 SCREEN_DEG, DISTANCE_CM, TURNED_DEG = (32.0, 19.0), 57.0, 50.0
+OPEN, SHUT = EyeState("open", 1.0, 1.0, trusted=True), EyeState("shut", 1.0, 0.0)
 
 
 class StandInEyes:
@@ -17,6 +18,7 @@ class StandInEyes:
     def __init__(self, config: GestureConfig | None = None) -> None:
         self.gestures = Gestures(config or GestureConfig())
         self._frame, self._point = -1, Point(0.5, 0.5)
+        self._closed = False  # whether both eyes were shut since both were last open
 
     def result(self, time_s: float, eyes: StandIn | None, reason: str = "no_face") -> Result:
         """Without `eyes`, gaze is off for `reason`."""
@@ -24,13 +26,16 @@ class StandInEyes:
         frame, time_s = self._frame, round(time_s, 4)
         head = Head(TURNED_DEG * bool(eyes and eyes.turned), 0.0, 0.0, 0.0, 0.0, DISTANCE_CM)
         if eyes is None or eyes.turned:
+            self._closed = False
             gestures = self.gestures.release(frame, time_s)
             gone = Sample(frame=frame, time_s=time_s, reason=reason, counts=self.gestures.counts)
             turned = msgspec.structs.replace(gone, reason="head_turned", head=head, presence="away")
             return Result(turned if eyes else gone, gestures)
-        left, right = float(not eyes.left_shut), float(not eyes.right_shut)
-        self._point = point = Point(eyes.x, eyes.y) if left or right else self._point
-        gestures = self.gestures.update(frame, time_s, (Lid(left, left), Lid(right, right)), eyes.mouth_open)
+        left, right = (SHUT if shut else OPEN for shut in (eyes.left_shut, eyes.right_shut))
+        states = EyeStates((left, right), blinked=self._closed and left.sees and right.sees)
+        self._closed = states.shut or (self._closed and not states.blinked)
+        self._point = point = self._point if states.shut else Point(eyes.x, eyes.y)
+        gestures = self.gestures.update(frame, time_s, states, eyes.mouth_open)
         sample = Sample(
             frame=frame,
             time_s=time_s,
@@ -40,7 +45,7 @@ class StandInEyes:
             gaze=Gaze((point.x - 0.5) * SCREEN_DEG[0], -point.y * SCREEN_DEG[1]),
             movement="fixation",
             head=head,
-            eyes=Eyes(Eye(left), Eye(right)),
+            eyes=Eyes(Eye(left.openness), Eye(right.openness)),
             mouth_open=float(eyes.mouth_open),
             presence="looking",
             held=self.gestures.held,

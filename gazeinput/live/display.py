@@ -7,7 +7,7 @@ import screeninfo
 from gazeinput.config import Config, ScreenConfig
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Monitor
-from gazeinput.gaze.screen import Screen, Setup
+from gazeinput.pointing.screen import Screen, Setup
 
 PLAUSIBLE_MM = (100, 2500)  # projectors and some televisions report their aspect ratio as their size
 SHAPE_TOLERANCE = 1.15

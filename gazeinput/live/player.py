@@ -6,13 +6,15 @@ from contextlib import suppress
 import msgspec
 
 from gazeinput.bus.commands import Calibrate
+from gazeinput.calibration.steps import CalibrationStep, CheckStep, LensStep, PointsStep, QuickStep
+from gazeinput.calibration.wink_step import WinkStep
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Progress, Sample
-from gazeinput.gaze.profiles import Profile, ProfileStore
-from gazeinput.gaze.recognition import FRONTAL_DEG, mean_signature, recognise
-from gazeinput.gaze.screen import Setup
-from gazeinput.gaze.steps import CalibrationStep, LensStep, PointsStep, Subject, WinkStep
 from gazeinput.observation import TrustedEyes
+from gazeinput.players.profiles import ANY_RIG, ProfileStore
+from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
+from gazeinput.pointing.mapping import Calibration
+from gazeinput.pointing.screen import Setup
 
 SIGNATURES, SIGNATURE_EVERY_S = 5, 0.2
 
@@ -24,22 +26,36 @@ class Player:
         self._step: CalibrationStep | None = None
         self._signatures: list[list[float]] = []
         self._signed_s = 0.0
+        self._rig = ANY_RIG  # of the step
         self.use(name)
 
     def use(self, name: str) -> None:
         self.profile, self.name = self._store.load(name), name
         self.cancel()
 
-    def calibrate(self, command: Calibrate, rig: str, setup: Setup) -> None:
-        subject = Subject(self.profile, rig, setup)
+    def calibrate(self, command: Calibrate, rig: str, setup: Setup, present: Calibration) -> None:
+        """`present` is the calibration in use, with what hints have taught it."""
         match command.step:
+            case "quick":
+                self._step = QuickStep(setup, command.area)
             case "lens":
-                self._step = LensStep(subject)
+                self._step = LensStep(setup, present)
             case "points":
-                self._step = PointsStep(subject, command.points, command.area)
+                self._step = PointsStep(setup, command.points, command.area)
+            case "check":
+                self._step = CheckStep(setup, present, command.area)
             case "winks":
-                self._step = WinkStep(subject)
-        self._signatures, self.progress = [], None
+                self._step = WinkStep(self.profile.winks)
+        self._rig, self._signatures, self.progress = rig, [], None
+
+    def keep_learning(self, rig: str, learnt: Calibration) -> None:
+        """Store what hints have made of the calibration, unless another program has stored a newer one meanwhile."""
+        if not self.profile.knows(rig) or learnt == self.profile.calibration(rig):
+            return
+        stored = self._store.load(self.name)
+        if stored.calibration(rig) == self.profile.calibration(rig):
+            self._store.save(self.name, refined := stored.with_calibration(rig, learnt))
+            self.profile = refined
 
     def cancel(self) -> None:
         if self._step:
@@ -53,7 +69,7 @@ class Player:
             self.progress = self._step.feed(sample, eyes)
             if self.progress.phase != "running":
                 step, self._step = self._step, None
-                return step.result is not None and self._save(step, step.result)
+                return bool(step.calibration or step.winks) and self._save(step)
         elif signed and len(self._signatures) == SIGNATURES:
             return self._switch()
         return False
@@ -80,7 +96,9 @@ class Player:
         self.use(str(found))
         return True
 
-    def _save(self, step: CalibrationStep, profile: Profile) -> bool:
+    def _save(self, step: CalibrationStep) -> bool:
+        profile = self.profile.with_calibration(self._rig, step.calibration) if step.calibration else self.profile
+        profile = msgspec.structs.replace(profile, winks=step.winks or profile.winks)
         if self._signatures:
             profile = msgspec.structs.replace(profile, face=mean_signature(self._signatures))
         try:

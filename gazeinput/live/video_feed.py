@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from gazeinput.bus import commands
 from gazeinput.capture.camera import Camera, camera_names
@@ -11,10 +12,11 @@ from gazeinput.capture.source import Source
 from gazeinput.config import Config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Point, Result, State, Status
-from gazeinput.gaze.profiles import ProfileStore
 from gazeinput.live.display import Display
 from gazeinput.live.notices import Notices
 from gazeinput.live.player import Player
+from gazeinput.players.profiles import ProfileStore
+from gazeinput.pointing.mapping import Calibration
 from gazeinput.tracker import IDLE_PERIOD_S, Tracker
 
 REVIEW_S = 2.0  # how often the rates are worked out
@@ -52,6 +54,7 @@ class VideoFeed:
             source=self._source.name,
             profile=self._player.name,
             calibrated=self._player.profile.knows(self._rig),
+            accuracy=self._tracker.accuracy,
             calibration=self._player.progress,
             monitor=self._monitor,
             cameras=self._cameras,
@@ -79,12 +82,13 @@ class VideoFeed:
         tracker = self._tracker
         match command:
             case commands.Calibrate():
-                self._player.calibrate(command, self._rig, tracker.setup)
+                self._player.calibrate(command, self._rig, tracker.setup, tracker.pointer.calibration)
             case commands.Cancel():
                 self._player.cancel()
             case commands.Recentre(x, y) | commands.Hint(x, y):
-                if not tracker.pointer.hint(Point(x, y), certain=isinstance(command, commands.Recentre)):
+                if not tracker.hint(Point(x, y), certain=isinstance(command, commands.Recentre)):
                     raise GazeInputError("gaze is off, so there is no point to correct")
+                self._keep_learning(tracker.learner.settled)
             case commands.Pause(paused):
                 self._paused = paused
                 self._source.pause(paused)
@@ -110,6 +114,7 @@ class VideoFeed:
 
     def close(self) -> Result:
         self._source.close()
+        self._keep_learning(self._tracker.learner.learnt)
         return self._tracker.interrupt("no_tracker", 0)
 
     def _process(self, frame: Frame) -> Result:
@@ -124,8 +129,12 @@ class VideoFeed:
         if self._player.watch(result.sample, tracker.trusted_eyes, lambda: tracker.signature(frame.image)):
             self._apply()
         if self._turns and frame.arrived_s - self._turned_s > TRY_TURN_S:
-            self._try_turn(result.sample.active)
+            self._try_turn(self._upright and result.sample.active)
         return result
+
+    def _keep_learning(self, learnt: Calibration) -> None:
+        with suppress(GazeInputError):  # play goes on with it, and the next round tries to store it again
+            self._player.keep_learning(self._rig, learnt)
 
     def _review(self) -> None:
         now_s, costs = time.perf_counter(), self._costs_s

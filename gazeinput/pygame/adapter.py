@@ -25,7 +25,7 @@ from gazeinput.pygame.window_watch import WindowWatch
 STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
 LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
 STAND_IN_REPEAT_S = 0.1
-USUAL_ERROR = 0.08  # of the screen's diagonal: about what calibration leaves on real faces
+USUAL_ERROR = 0.08  # of the screen's diagonal, where no tracker says: about what calibration leaves on real faces
 CAMERA_FAULTS = ("camera_unavailable", "camera_black", "camera_lost")
 
 
@@ -140,8 +140,9 @@ class GazeInput:
 
     @property
     def error_px(self) -> float:
-        """How far off the point usually is, in the game's pixels."""
-        return USUAL_ERROR * math.hypot(self._window.canvas.width, self._window.canvas.height)
+        """How far off the point usually is for this player and calibration, in the game's pixels."""
+        share = self.status.accuracy.error_share if self.status.accuracy else USUAL_ERROR
+        return share * math.hypot(self._window.canvas.width, self._window.canvas.height)
 
     def set_viewport(self, rect: Sequence[float], size: Pair) -> None:
         """For a game that draws a canvas of `size` into `rect` of the display: points are then on the canvas."""

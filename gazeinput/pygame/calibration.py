@@ -5,42 +5,51 @@ from typing import Literal
 import pygame
 
 from gazeinput.bus.commands import Calibrate, Cancel
+from gazeinput.errors import GazeInputError
 from gazeinput.events import Progress, Step
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_head, draw_ring, draw_text
+from gazeinput.pygame.error_map import draw_error_map
 from gazeinput.pygame.sound import tones
 
-READING_S, ANSWER_S, RESULT_S = 2.5, 2.0, 2.0
+READING_S, ANSWER_S = 2.7, 2.0
+RESULT_S, OFFER_S, MAP_S = 2.0, 8.0, 30.0  # how long a success, a failure and a check's map are shown
 TICKS = 6  # rising notes, for a player who is looking at the lens and not at the screen
-INTRODUCTIONS: dict[Step, str] = {
-    "lens": "At the tone, look into the camera's lens until the chime",
-    "points": "At the tone, follow the dot with your eyes",
-    "winks": "At the tone, wink as you are asked",
+INTRODUCTIONS: dict[Step, tuple[str, str]] = {
+    "quick": ("At the tone, look into the camera's lens", "When a dot appears, follow it with your eyes"),
+    "lens": ("At the tone, look into the camera's lens until the chime", "Move your head a little while you look"),
+    "points": ("At the tone, follow the dot with your eyes", ""),
+    "check": ("At the tone, follow the dot with your eyes", "This only measures: your calibration stays as it is"),
+    "winks": ("At the tone, wink as you are asked", ""),
 }
+OFFER = "To try again, press Space or shut your eyes for a second"
 
 
 class CalibrationScreen:
-    """Waits for a face, explains, runs the step, and shows how it went. A failure keeps the old profile."""
+    """Waits for a face, explains, runs the step, and shows how it went.
 
-    def __init__(self, gaze: GazeInput, step: Step = "lens", points: Literal[5, 9] = 9) -> None:
+    A failure keeps the old profile, and offers another try for a few seconds.
+    """
+
+    def __init__(self, gaze: GazeInput, step: Step = "quick", points: Literal[5, 9] = 9) -> None:
         self.finished = self.succeeded = False
-        self.message = INTRODUCTIONS[step]
         self._gaze, self._step, self._points = gaze, step, points
-        self._stage: Literal["reading", "asked", "running", "result"] = "reading"
-        self._stage_s, self._ticks = 0.0, 0
-        self._progress: Progress | None = None
-        self._size = (1, 1)
+        surface = pygame.display.get_surface()
+        self._size = surface.get_size() if surface else (1, 1)
+        self._stage_s: float
+        self._begin()
 
     def update(self) -> bool:
         """Call once a frame, after `gaze.update()`. Returns `finished`."""
         gaze, progress = self._gaze, self._gaze.status.calibration
         self._stage_s += gaze.elapsed_s
         if self._stage == "result":
-            self.finished = self._stage_s > RESULT_S
+            self._await_answer()
         elif gaze.by_mouse:
             self._end(False, "There is no camera to calibrate")
         elif self._stage == "reading":
-            self._stage_s = min(self._stage_s, READING_S if gaze.sample.active else READING_S / 2)
+            ready = gaze.sample.active and "eyes_shut" not in gaze.sample.held
+            self._stage_s = min(self._stage_s, READING_S if ready else READING_S / 2)
             if self._stage_s >= READING_S:
                 self._ask()
         elif progress and progress.phase == "running" and gaze.sample.reason != "no_tracker":
@@ -53,39 +62,75 @@ class CalibrationScreen:
 
     def cancel(self) -> None:
         self._gaze.send(Cancel())
+        if self._stage != "result":
+            self.message = "Cancelled"
         self.finished = True
 
     def draw(self, surface: pygame.Surface) -> None:
         surface.fill(PANEL)
-        self._size = width, height = surface.get_size()
-        progress, unit = self._progress, height // 20
-        if self._stage == "running" and progress and progress.target:
+        self._size = surface.get_size()
+        progress, unit = self._progress, min(self._size) // 20
+        if self._stage == "result" and progress and progress.misses:
+            draw_error_map(surface, self._gaze, progress)
+        elif self._stage == "running" and progress and progress.target:
             dot = self._gaze.to_pixels(progress.target.x, progress.target.y)
-            draw_ring(surface, dot, unit * (1.1 - 0.7 * (progress.fraction * self._points % 1)), 1, GOOD, 3)
+            draw_ring(surface, dot, unit * (1.1 - 0.7 * (progress.dot_fraction or 0)), 1, GOOD, 3)
             pygame.draw.circle(surface, INK, dot, unit / 5)
-            return
-        middle, over = (width / 2, 0.46 * height), self._stage == "result"
+        elif self._stage in ("reading", "result") or self._step == "winks":
+            self._draw_words(surface, unit)
+        # During the look at the lens the screen is blank: whatever it showed, the player would look at that.
+
+    def _draw_words(self, surface: pygame.Surface, unit: int) -> None:
+        (width, height), over = self._size, self._stage == "result"
+        middle = (width / 2, 0.42 * height)
         draw_ring(surface, middle, 4.6 * unit, 1, TRACK, unit / 5)
-        draw_ring(surface, middle, 4.6 * unit, progress.fraction if progress else 0, GOOD, unit / 5)
+        draw_ring(surface, middle, 4.6 * unit, self._progress.fraction if self._progress else 0, GOOD, unit / 5)
         draw_head(surface, self._gaze.sample, middle, 3.2 * unit)
-        colour = (GOOD if self.succeeded else BAD) if over else INK
-        draw_text(surface, self.message, (width / 2, 0.79 * height), int(1.25 * unit), colour)
-        note = "The old calibration is kept" if over and not self.succeeded else self._gaze.advice
-        draw_text(surface, note, (width / 2, 0.87 * height), unit, FAINT if over else BAD)
-        if self._step == "lens" and not over:
+        if not over:
+            lines = [(self.message, INK), (INTRODUCTIONS[self._step][1], INK), (self._gaze.advice, BAD)]
+        elif self.succeeded:
+            lines = [(self.message, GOOD)]
+        else:
+            lines = [(self.message, BAD), (OFFER * self._may_retry, INK), ("The old calibration is kept", FAINT)]
+        for row, (text, colour) in enumerate(lines):
+            draw_text(
+                surface, text, (width / 2, middle[1] + (6.4 + 1.6 * row) * unit), unit + unit // 4 * (row == 0), colour
+            )
+        if self._step in ("quick", "lens") and not over:
             tip = pygame.Vector2(width / 2, 0.6 * unit)
             pygame.draw.polygon(surface, GOOD, [tip, tip + (-0.8 * unit, unit), tip + (0.8 * unit, unit)])
+
+    @property
+    def _may_retry(self) -> bool:
+        return not self.succeeded and not self._gaze.by_mouse
+
+    def _begin(self) -> None:
+        self.message = INTRODUCTIONS[self._step][0]
+        self._stage: Literal["reading", "asked", "running", "result"] = "reading"
+        self._stage_s, self._ticks = 0.0, 0
+        self._progress: Progress | None = None
+        self._answering = True  # until it is seen not to be: a key or eyes that are down already are no answer
 
     def _ask(self) -> None:
         corners = (*self._gaze.to_fraction(0, 0), *self._gaze.to_fraction(*self._size))
         left, top, right, bottom = (min(max(value, 0.0), 1.0) for value in corners)
-        self._gaze.send(Calibrate(self._step, self._points, (left, top, right, bottom)))
-        self._stage, self._stage_s = "asked", 0.0
-        _play([523])
+        shows_dots = self._step not in ("lens", "winks")
+        try:
+            self._gaze.send(
+                Calibrate(self._step, self._points, (left, top, right, bottom) if shows_dots else (0, 0, 1, 1))
+            )
+        except GazeInputError:
+            self._end(False, "The window is too small for the dots, or is off the screen")
+        else:
+            self._stage, self._stage_s = "asked", 0.0
+            _play([523])
 
     def _follow(self, progress: Progress) -> None:
-        ticks = int(progress.fraction * (self._points if progress.target else TICKS))
-        if ticks > self._ticks or (self._progress and progress.cue != self._progress.cue):
+        before = self._progress or progress
+        ticks = int(progress.fraction * TICKS * (3 if self._step == "quick" else 1))
+        if (progress.cue, progress.target) != (before.cue, before.target):
+            _play([784], 0.08)
+        elif ticks > self._ticks and not progress.target:
             _play([523 * 2 ** (ticks / 12)], 0.06)
         self._stage, self._stage_s, self._ticks = "running", 0.0, ticks
         self._progress, self.message = progress, progress.message
@@ -94,6 +139,19 @@ class CalibrationScreen:
         self._stage, self._stage_s, self.succeeded, self.message = "result", 0.0, succeeded, message
         self._progress = self._gaze.status.calibration if succeeded else None
         _play([659, 784, 1047] if succeeded else [311, 233])
+
+    def _await_answer(self) -> None:
+        keys, was_answering = pygame.key.get_pressed(), self._answering
+        self._answering = keys[pygame.K_SPACE] or keys[pygame.K_RETURN] or "eyes_shut" in self._gaze.sample.held
+        answered = self._answering and not was_answering
+        if self._may_retry and answered:
+            self._begin()
+        elif self._may_retry:
+            self.finished = self._stage_s > OFFER_S
+        elif self._progress and self._progress.misses:
+            self.finished = answered or self._stage_s > MAP_S
+        else:
+            self.finished = self._stage_s > RESULT_S
 
 
 def _play(frequencies_hz: list[float], note_s: float = 0.12) -> None:

@@ -11,9 +11,9 @@ from gazeinput.vision.patches import EYE_PATCH, MIRROR, EyeView, cut
 from gazeinput.vision.runtime import WEIGHTS, load
 
 EYE_NETWORK = WEIGHTS / "eyes.onnx"
-# The network's readings for an eye. The points are x, y in cm from the patch's centre: inner corner,
-# outer corner, pupil, middle of the upper lid, middle of the lower lid.
-GAZE, SPREAD, OPENNESS, GAP, VISIBILITY, POINTS = slice(0, 2), slice(2, 4), 4, 5, 6, slice(7, 17)
+# The network's readings for an eye. The centre is between its corners: cm right of and below the patch's middle.
+GAZE, SPREAD, CENTRE, DESCRIPTION = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
+VISIBILITY = 6  # part of the description: how likely it is that the patch shows an eye at all
 # Extra crops for the quality preset, shifted by these cm so that their errors partly cancel.
 SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)])
 
@@ -21,8 +21,15 @@ SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04
 @dataclass(frozen=True, slots=True)
 class EyePair:
     readings: tuple[EyeReading, EyeReading]
-    off_centre_cm: float  # of the visible eye that lies nearer to its patch's middle; infinite with none
+    descriptions: np.ndarray
+    centres_cm: list[complex | None]  # as CENTRE, right + j down; None where no eye is found
     patches: np.ndarray
+
+    @property
+    def off_centre_cm(self) -> float:
+        """The mean over the eyes that are found; infinite with none."""
+        distances_cm = [abs(centre) for centre in self.centres_cm if centre is not None]
+        return sum(distances_cm) / len(distances_cm) if distances_cm else math.inf
 
     def light(self) -> tuple[float, float]:
         """Brightness and sharpness of the brighter eye."""
@@ -47,12 +54,10 @@ class EyeReader:
         (outputs,) = self._session.run(None, {"patches": patches, "head_deg": heads})
         if crops > 1:
             outputs = outputs.reshape(crops, 2, -1).mean(axis=0)  # the shifts sum to zero
-        readings, off_centre_cm = [], math.inf
+        readings, centres_cm = [], []
         for row, view, mirror in zip(outputs.tolist(), views, MIRROR, strict=True):
             (yaw, pitch), (head_yaw, head_pitch) = row[GAZE], view.head_deg
             look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm.tolist())
-            readings.append(EyeReading(look, sum(row[SPREAD]) / 2, row[OPENNESS], row[GAP], row[VISIBILITY]))
-            if readings[-1].visible:
-                inner_x, inner_y, outer_x, outer_y = row[POINTS][:4]
-                off_centre_cm = min(off_centre_cm, math.hypot(inner_x + outer_x, inner_y + outer_y) / 2)
-        return EyePair((readings[0], readings[1]), off_centre_cm, patches)
+            readings.append(EyeReading(look, sum(row[SPREAD]) / 2))
+            centres_cm.append(complex(*row[CENTRE]) if row[VISIBILITY] > 0.5 else None)
+        return EyePair((readings[0], readings[1]), outputs[:, DESCRIPTION], centres_cm, patches)

@@ -49,6 +49,15 @@ class Region:
         """Between the centres, in sizes of this region."""
         return math.hypot(self.x_px - other.x_px, self.y_px - other.y_px) / self.size_px
 
+    def ratio(self, other: "Region") -> float:
+        """The larger size over the smaller."""
+        return max(self.size_px, other.size_px) / max(min(self.size_px, other.size_px), 1e-6)
+
+    def toward(self, other: "Region", share: float) -> "Region":
+        x_px = self.x_px + share * (other.x_px - self.x_px)
+        y_px = self.y_px + share * (other.y_px - self.y_px)
+        return Region(x_px, y_px, self.size_px + share * (other.size_px - self.size_px))
+
 
 class Detector:
     def __init__(self) -> None:
@@ -59,13 +68,8 @@ class Detector:
     def find(self, image: np.ndarray, within: Region) -> list[Region]:
         """Regions that may hold a face, the largest first."""
         to_image = within.to_image(DETECTOR_PX)
-        # Not `warp`, which repeats the edge: the detector expects black beyond the image.
-        fine = cv2.warpAffine(
-            image,
-            within.to_image(2 * DETECTOR_PX),
-            (2 * DETECTOR_PX,) * 2,
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        )
+        fine_px = 2 * DETECTOR_PX
+        fine = warp(image, within.to_image(fine_px), fine_px, fine_px, border=cv2.BORDER_CONSTANT)
         crop = cv2.resize(fine, (DETECTOR_PX, DETECTOR_PX), interpolation=cv2.INTER_AREA)
         boxes, logits = self._session.run(None, {"image": _as_input(crop)})
         logits = logits.ravel()

@@ -13,6 +13,7 @@ from gazeinput.vision.patches import grey, warp
 NOSE, BROWS = (4, 195, 168, 98, 327, 115, 344), (105, 334, 70, 300, 107, 336)
 CHEEKS, UPPER_LIP = (50, 280, 117, 346), (61, 0, 291)
 FOLLOWED = np.array([*NOSE, *BROWS, *CHEEKS, *UPPER_LIP, *EYE_CORNERS[0], *EYE_CORNERS[1]])
+LOWER_LIP = [84, 17, 314]
 REACH_CM = 4.7  # their RMS distance from their middle, on the mean face
 # The face is shrunk to cells of about this size. Each is a whole number of pixels, so none is interpolated.
 CELL_CM, CELLS, WINDOW_CELLS = 0.25, (60, 56), (9, 9)
@@ -46,7 +47,8 @@ class FaceFlow:
         self._points = (followed[:, :2] + np.divide(CELLS, 2)).astype("f4")
         self._motions = (followed @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6)
         self._plain_fit = np.linalg.solve(self._motions.T @ self._motions, self._motions.T)
-        self._first = self._cells(image, 0j)
+        self._first = self._last = self._cells(image, 0j)
+        self._motion: tuple[float, ...] = (0.0,) * 6
 
     @property
     def cm_per_s(self) -> float:
@@ -56,9 +58,10 @@ class FaceFlow:
         """The landmarks in a frame that is `step_s` after the last; None if the face has changed too much to tell."""
         guess_px = self.moved_px + self.px_per_s * step_s
         guess_px = complex(round(guess_px.real), round(guess_px.imag))
+        self._last = self._cells(image, guess_px)
         found, matched, _ = cv2.calcOpticalFlowPyrLK(
             self._first,
-            self._cells(image, guess_px),
+            self._last,
             self._points,
             self._points.copy(),
             winSize=WINDOW_CELLS,
@@ -74,8 +77,19 @@ class FaceFlow:
         moved_px = guess_px + complex(right, down) * self._cell_px
         self.moved_px, self.px_per_s = moved_px, (moved_px - self.moved_px) / max(step_s, SHORTEST_STEP_S)
         self.turned_deg = math.degrees(math.hypot(roll, yaw, pitch))
+        self._motion = (right, down, nearer, roll, yaw, pitch)
         turn = cv2.Rodrigues(np.array((-pitch, yaw, roll)))[0]
         return self._landmarks @ (turn.T * (1 + nearer)) + np.add(self._centre, (moved_px.real, moved_px.imag, 0))
+
+    def lip_moved_cm(self) -> float:
+        """How far the lower lip had moved against the rest of the face, in the last frame that was followed."""
+        lip = self._landmarks[LOWER_LIP] / self._cell_px
+        before = (lip[:, :2] + np.divide(CELLS, 2)).astype("f4")
+        rigid = before + ((lip @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6) @ self._motion).reshape(-1, 2)
+        found, *_ = cv2.calcOpticalFlowPyrLK(
+            self._first, self._last, before, before.copy(), winSize=WINDOW_CELLS, maxLevel=1, criteria=ENOUGH
+        )
+        return float(np.hypot(*(found - rigid).T).mean()) * CELL_CM
 
     def _cells(self, image: np.ndarray, moved_px: complex) -> np.ndarray:
         """Each cell is the mean of four of its pixels, so the cost does not depend on the image's size."""

@@ -16,9 +16,11 @@ from gazeinput.vision.runtime import WEIGHTS
 # `pitch_line`: slope and offset from fitted to true pitch, which the mesh reads too flat.
 MEAN_FACE = WEIGHTS / "mean_face.npz"
 LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
+NOSE_BRIDGE, CHIN = 168, 152
 # Away from the image's middle, perspective makes a face look turned inward: by this over its distance, for each
 # degree off the lens's axis, in yaw and pitch. Measured on renders.
 KEYSTONE_CM = (6.7, 3.4)
+REAL_PITCH_DEG = 4.0  # the mesh reads real heads that face the lens this much higher than the rendered ones
 _CORNERS = np.array(EYE_CORNERS)
 
 
@@ -65,7 +67,7 @@ class HeadFitter:
         yaw, pitch, roll = pose_angles(turn)
         off_axis_deg = np.degrees(facing[:2, 2]) * px_per_cm / lens.focal_px
         yaw, pitch = yaw + KEYSTONE_CM[0] * float(off_axis_deg[0]), pitch + KEYSTONE_CM[1] * float(off_axis_deg[1])
-        axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg, roll)
+        axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg - REAL_PITCH_DEG, roll)
         depths = lens.focal_px / px_per_cm + self._eyes @ axes[2]
         pixels = landmarks[_CORNERS, :2].sum(axis=1) / 2
         eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])
@@ -78,6 +80,7 @@ class HeadFitter:
         shape = (points - self._weights @ points) @ (turn / px_per_cm)
         levels = FaceLevels(
             mouth_gap_cm=float(shape[LIPS[0], 1] - shape[LIPS[1], 1]),
+            jaw_cm=float(shape[NOSE_BRIDGE, 1] - shape[CHIN, 1]),
             mouth_width_cm=float(shape[MOUTH_CORNERS[0], 0] - shape[MOUTH_CORNERS[1], 0]),
             brow_height_cm=float(shape[BROWS, 1].sum() - shape[_CORNERS, 1].sum()) / 4,
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gazeinput.geometry import Array
+from gazeinput.vision.claim import Claim
 from gazeinput.vision.flow import FaceFlow
 from gazeinput.vision.lock import FaceLock
 
@@ -13,6 +14,8 @@ from gazeinput.vision.lock import FaceLock
 # with the flow, and close their gap to each new mesh over this time.
 SETTLE_S = 0.2
 LONGEST_GAP = 0.03  # of the face's region: beyond it, the flow had slipped or followed someone else
+# Only the mesh reads the mouth. Where it runs more rarely than this, a lip that moves or a wide mouth calls it.
+MOUTH_EVERY_S, LIP_MOVED_CM = 0.18, 0.5
 JOLT_S = 0.2  # a face that the flow loses this soon after the mesh has jumped; later, it may only have turned
 
 
@@ -38,6 +41,11 @@ class Landmarker:
         self._flow: FaceFlow | None = None
         self._gap: Array | float = 0.0
         self._time_s = self._meshed_s = 0.0
+        self.mouth_is_wide = False
+
+    @property
+    def claim(self) -> Claim:
+        return self._lock.claim
 
     def doubt(self) -> None:
         """There were no eyes where the last landmarks put them."""
@@ -56,7 +64,7 @@ class Landmarker:
         points = self._flow.follow(image, step_s) if self._flow else None
         self._lock.doubted |= self._flow is not None and points is None and time_s - self._meshed_s < JOLT_S
         meshed = None
-        if points is None or self._is_due(time_s):
+        if points is None or self._is_due(time_s) or self._mouth_is_stale(time_s):
             points = meshed = self._mesh(image, time_s, thorough, points)
         self._gap *= math.exp(-step_s / SETTLE_S)
         return None if points is None else Landmarks(points + self._gap, meshed)
@@ -64,6 +72,11 @@ class Landmarker:
     def _is_due(self, time_s: float) -> bool:
         turned = self._flow is None or self._flow.turned_deg >= self._cadence.mesh_after_deg
         return turned or time_s - self._meshed_s >= self._cadence.mesh_every_s
+
+    def _mouth_is_stale(self, time_s: float) -> bool:
+        if self._flow is None or time_s - self._meshed_s < MOUTH_EVERY_S:
+            return False
+        return self.mouth_is_wide or self._flow.lip_moved_cm() > LIP_MOVED_CM
 
     def _mesh(self, image: np.ndarray, time_s: float, thorough: bool, followed: Array | None) -> Array | None:
         last, self._flow = self._flow, None

@@ -17,6 +17,7 @@ from gazeinput.vision.signature import signature
 # Webcams see about this across their image's shorter side: 59° across 4:3, and 74° across 16:9.
 USUAL_SHORT_SIDE_FOV_DEG = 46.0
 MEAN_EYE_DISTANCE_CM = 6.3
+WIDE_MOUTH_CM = 1.3  # between the lips: wider than most of speech
 SLACK_CM = 0.4  # the eye network still reads an eye that is this far off its patch's middle
 
 
@@ -69,11 +70,16 @@ class Observer:
             return None
         self._face = self._face_of(found.steady)
         pair = self._reader.read(image, self._face.views, self._crops)
-        if not (pair.readings[0].visible or pair.readings[1].visible):
+        if pair.centres_cm == [None, None]:
             self._landmarker.doubt()
         if found.meshed is not None:
             self._shape, self._light = self._fitter.shape(found.meshed, self._lens), pair.light()
+            self._landmarker.mouth_is_wide = self._shape.levels.mouth_gap_cm > WIDE_MOUTH_CM
         return self._observation(self._face, pair)
+
+    def vouch(self) -> None:
+        """The face has blinked, so it is no picture."""
+        self._landmarker.claim.vouch()
 
     def signature(self, image: np.ndarray) -> list[float] | None:
         """What tells the face that was just observed in `image` from others."""
@@ -82,7 +88,10 @@ class Observer:
     def _observation(self, face: _Face, pair: EyePair) -> Observation:
         levels, misfit_cm = self._shape
         eye_distance_px = MEAN_EYE_DISTANCE_CM * self._lens.focal_px / face.head.z_cm
-        return Observation(face.head, pair.readings, levels, eye_distance_px, *self._light, misfit_cm)
+        number = self._landmarker.claim.number
+        return Observation(
+            face.head, pair.readings, pair.descriptions, levels, eye_distance_px, *self._light, misfit_cm, number
+        )
 
     def _face_of(self, landmarks: Array) -> _Face:
         fit = self._fitter.fit(landmarks, self._lens)

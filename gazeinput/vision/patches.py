@@ -21,9 +21,13 @@ class PatchShape:
     height_px: int
     px_per_cm: float
 
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.width_px, self.height_px
 
-# 4.5 x 2.9 cm: an eye and the lower edge of its brow, at what VGA resolves from 50 cm.
-EYE_PATCH = PatchShape(56, 36, 12.5)
+
+# 4.5 x 2.6 cm: an eye and its lids, at what VGA resolves from 50 cm.
+EYE_PATCH = PatchShape(56, 32, 12.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ def view_of(lens: Lens, eye_cm: Array, head_axes: Array, side: int) -> EyeView:
 
 
 def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:
-    """The grey patch from a grey or BGR image. Its cost does not depend on the image's size."""
+    """The grey patch from a grey or BGR image, and black beyond it. Its cost does not depend on the image's size."""
     (a, b, x), (c, d, y) = to_image.tolist()
     # Sample finely and average, where the image has detail that would otherwise alias.
     oversampling = 2 if math.hypot(a, c) > 1.3 * shape.px_per_cm else 1
@@ -63,7 +67,7 @@ def cut(image: np.ndarray, to_image: Array, shape: PatchShape) -> np.ndarray:
     matrix = np.array(
         [[a / scale, b / scale, x - a * half_x - b * half_y], [c / scale, d / scale, y - c * half_x - d * half_y]]
     )
-    patch = grey(warp(image, matrix, int(width), int(height)))
+    patch = grey(warp(image, matrix, int(width), int(height), border=cv2.BORDER_CONSTANT))
     if oversampling > 1:
         patch = cv2.resize(patch, (shape.width_px, shape.height_px), interpolation=cv2.INTER_AREA)
     return patch
@@ -74,11 +78,16 @@ def grey(image: np.ndarray) -> np.ndarray:
 
 
 def warp(
-    image: np.ndarray, to_image: np.ndarray, width_px: int, height_px: int, sampling: int = cv2.INTER_LINEAR
+    image: np.ndarray,
+    to_image: np.ndarray,
+    width_px: int,
+    height_px: int,
+    sampling: int = cv2.INTER_LINEAR,
+    border: int = cv2.BORDER_REPLICATE,
 ) -> np.ndarray:
     """Sample `image` through a 2 x 3 map from the result's pixels to the image's."""
     flags = sampling | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(image, to_image, (width_px, height_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(image, to_image, (width_px, height_px), flags=flags, borderMode=border)
 
 
 def _span(middle_px: float, reach_px: float, length_px: int) -> slice:

@@ -15,12 +15,16 @@ uniform vec4 iris;         // radius, softness of its edge, darkness of its rim,
 uniform vec3 crease;       // height above the margin, darkness, width
 uniform vec3 bag;          // the same, for the fold under the eye
 uniform vec3 tail;         // the shadow past the outer corner: length, darkness; then the lower lashes' shadow
-uniform vec3 lash_band;    // lowered lashes, seen end on: width, darkness, where along the eye they are thickest
+uniform vec4 lash_band;    // lowered lashes, seen end on: width, darkness, where they are thickest, sharpness
+uniform vec3 lash_clumps;  // how uneven they are, the length of their thickest part, how much fainter the rest is
 uniform vec4 folds;        // of a squeezed eye: height and brightness of one above, and of one below
+uniform vec2 hollow;       // the soft shadow all round the opening: reach, darkness
 uniform vec3 liner;        // width, darkness above, darkness below
 uniform vec4 lid_shadow;   // reach, darkness, darkness of the corners, brightness of the lower rim
+uniform vec4 window;       // a bright part of the room, as the cornea mirrors it: middle and half size
+uniform float slit_light;  // the share of the light that gets in between lids that nearly meet
 uniform vec2 gloss;        // strength, tightness
-uniform vec3 sizes;        // radius of the eyeball and the pupil; the room's reflection on the cornea
+uniform vec3 sizes;        // radius of the eyeball and the pupil; the window's brightness
 
 const float CORNEA_RADIUS = 0.78, CORNEA_INDEX = 1.376;
 
@@ -58,8 +62,10 @@ void main() {
         vec3 white = sclera_colour * mix(vec3(1.0), vec3(0.9, 0.7, 0.68), corner) * (1.0 - lid_shadow.z * corner);
         white *= 0.85 + 0.25 * dot(normal, key_direction[0]);
         float shade = (1.0 - lid_shadow.y * bell(above / lid_shadow.x)) * (1.0 - 0.3 * bell(below / 0.06));
+        shade *= mix(slit_light, 1.0, smoothstep(0.1, 0.75, -above - below));
         vec3 mirrored = reflect(ray, normal);
-        float glint = sizes.z * is_iris * pow(max(1.0 + sin(mirrored.x * folds.x * 12.0 + folds.y * 9.0 + mirrored.y * folds.w * 4.0) * sin(mirrored.y * folds.z * 9.0 + iris.w), 0.0), 3.0) * 0.5;
+        vec2 from_window = abs(mirrored.xy - window.xy) / window.zw;
+        float glint = sizes.z * is_iris * (1.0 - smoothstep(0.6, 1.2, max(from_window.x, from_window.y)));
         for (int i = 0; i < 2; i++)
             glint += key[i].x * (1.0 - smoothstep(0.6, 1.2, distance(mirrored, key_direction[i]) / key[i].y))
                 * (0.25 + 0.75 * is_iris) * v_light.z;
@@ -74,12 +80,16 @@ void main() {
         float shade = 1.0 - min(paint.a * state.y, 0.7);
         shade *= 1.0 - on_eye * state.z * bell(max(above / 0.35, below / 0.2));
         shade *= 1.0 - tail.y * bell((along - 0.98) / tail.x) * bell(max(max(above, below), 0.0) / 0.12);
-        float band = lash_band.x * (0.45 + 0.75 * bell((along - lash_band.z) / 0.33));
-        float lowered = max(smoothstep(0.1, 0.55, state.x), state.w * state.w);
+        float clumps = sin(along * 11.0 + iris.w) + 0.8 * sin(along * 23.0 + 2.0 * iris.w) + 0.6 * sin(along * 41.0 + 3.0 * iris.w);
+        float thickest = bell((along - lash_band.z) / lash_clumps.y);
+        float band = lash_band.x * (0.45 + 0.85 * thickest) * (1.0 + 0.35 * lash_clumps.x * clumps);
+        float lowered = max(smoothstep(0.2, 0.85, state.x), state.w * state.w);
         lowered *= smoothstep(-0.05, 0.12, along) * (1.0 - smoothstep(0.95, 1.2, along));
-        shade *= 1.0 - lowered * lash_band.y * bell(pow(abs(above + 0.35 * band) / band, 1.5));
+        lowered *= (1.0 - lash_clumps.z * (1.0 - thickest)) * min(1.0 + 0.2 * lash_clumps.x * clumps, 1.0);
+        shade *= 1.0 - lowered * lash_band.y * bell(pow(abs(above + 0.35 * band) / band, lash_band.w));
         float squeeze = on_eye * state.z;
         shade *= max(1.0 + squeeze * (folds.y * bell((above - folds.x) / 0.15) + folds.w * bell((below - folds.z) / 0.15)), 0.1);
+        shade *= 1.0 - on_eye * hollow.y * bell(max(max(above, below * 1.6), 0.0) / hollow.x);
         if (upper) {
             shade *= 1.0 - lashed * liner.y * bell(max(above, 0.0) / liner.x);
             shade *= 1.0 - on_eye * crease.y * bell((above - fold) / crease.z) * clamp(1.0 - state.x, 0.25, 1.0);

@@ -4,6 +4,7 @@ The model's own frame is used throughout: cm, x toward its left eye, y up, z out
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,6 +25,13 @@ def sphere_directions(count: int) -> np.ndarray:
     return np.stack([np.sqrt(1 - z * z) * np.cos(turn), np.sqrt(1 - z * z) * np.sin(turn), z], 1).astype("f4")
 
 
+class LidSkin(NamedTuple):
+    """The skin that goes along with a lid's margin."""
+
+    vertices: np.ndarray
+    shares: np.ndarray  # those vertices x the margin's: how far each follows each
+
+
 class HeadModel:
     """Shapes, lid margins and precomputed shadows. With `eyes_only`, just the band that eye patches show."""
 
@@ -34,19 +42,24 @@ class HeadModel:
         centres = neutral[triangles].mean(1)
         keep = np.isin(material, (LEFT_BALL, RIGHT_BALL)) & (centres[:, 2] > 7.9)
         if eyes_only:
-            keep |= (material <= BACK) & (np.abs(centres[:, 1] - 3.4) < 3.7) & (centres[:, 2] > 2)
+            keep |= (material <= BACK) & (centres[:, 1] > -0.3) & (centres[:, 1] < 10.5) & (centres[:, 2] > 3.5)
         else:
             keep |= material <= BACK
         used, renumbered = np.unique(triangles[keep], return_inverse=True)
         self.triangles = renumbered.reshape(-1, 3).astype("i4")
         self.neutral = neutral[used]
-        self.identities = data["identities"][:, used].astype("f4")
-        self.expressions = dict(zip(data["expression_names"], data["expressions"][:, used].astype("f4"), strict=True))
+        self.identities = np.ascontiguousarray(data["identities"][:, used], "f4")
+        expressions = np.ascontiguousarray(data["expressions"][:, used], "f4")
+        self.expressions = dict(zip(data["expression_names"], expressions, strict=True))
         self.is_ball = np.isin(used, triangles[material > BACK])
         corners = np.searchsorted(used, data["landmarks"][[INNER_CORNER, OUTER_CORNER]])
         upper, lower = self._lid_margins(depth, corners)
         mirror = self._nearest_skin(self.neutral * (-1, 1, 1))
         self.upper, self.lower = (upper, mirror[upper]), (lower, mirror[lower])  # vertices, inner corner first
+        self.upper_skin = [self._lid_skin(own, other, 1) for own, other in zip(self.upper, self.lower, strict=True)]
+        self.lower_skin = [self._lid_skin(own, other, -1) for own, other in zip(self.lower, self.upper, strict=True)]
+        x, y, z = self.neutral.T
+        self.in_mouth = (np.abs(x) < 3.8) & (np.abs(y + 4) < 3) & (z > 0) & (z < _lookup(depth, self.neutral) - 1)
         self.directions = sphere_directions(96)
         self.clearance = _clearance(self.neutral, self.directions, depth)
         count = len(self.triangles)
@@ -58,6 +71,17 @@ class HeadModel:
         a, b, c = (vertices.take(corner, axis=0) for corner in self.triangles.T)
         normals = self._touches @ np.cross(b - a, c - a)
         return normals / (np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12)
+
+    def _lid_skin(self, margin: np.ndarray, other_margin: np.ndarray, outward: int) -> LidSkin:
+        x, y, _ = self.neutral.T
+        sign = np.sign(x[margin[0]])
+        near = np.flatnonzero(~self.is_ball & (np.abs(sign * x - 3.15) < 1.35) & (np.abs(y - 3.5) < 2))
+        order = np.argsort(x[margin])
+        between = np.stack([np.interp(x[near], x[margin][order], unit[order]) for unit in np.eye(len(margin))], 1)
+        own_y, other_y = between @ y[margin], between @ y[other_margin]
+        weight = np.exp(-((np.maximum(outward * (y[near] - own_y), 0) / 0.7) ** 2))
+        weight *= outward * (y[near] - (own_y + other_y) / 2) > 0
+        return LidSkin(near, weight[:, None] * between)
 
     def _nearest_skin(self, points: np.ndarray) -> np.ndarray:
         skin = np.flatnonzero(~self.is_ball)

@@ -10,12 +10,13 @@ import numpy as np
 from gazeinput.geometry import Array, Lens, angles, direction
 from models.render import skin
 from models.render.head import SIDE_SIGN, HeadModel
-from models.render.overlays import draw_glasses, draw_lashes
+from models.render.lashes import draw_lashes
 from models.render.person import PUPIL_ARM_CM, Expression, Lids, Person
 
 MODEL_TO_HEAD = np.diag([-1.0, 1.0, -1.0])
 NEAR_CM, FAR_CM = 8.0, 300.0
-CEILING_LIT_SHARE = 0.35  # of scenes: one lamp overhead and little else, which leaves the sockets dark
+CEILING_LIT_SHARE = 0.3  # of scenes: one lamp overhead and little else, which leaves the sockets dark
+FRONT_LIT_SHARE = 0.25  # of the others: a window or a ring light behind the camera
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Scene:
     expression: Expression = field(default_factory=Expression)
     light_seed: int = 0
     glare: float = 0.0  # on glasses, from 0 to 1
+    light_shift_deg: tuple[float, float] = (0.0, 0.0)  # as if the person sat elsewhere in the room
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Renderer:
         target = (scene.target_cm - origin) @ to_lens
         visual = (target - person.balls) / np.linalg.norm(target - person.balls, axis=1, keepdims=True)
         turned = np.array([angles(MODEL_TO_HEAD @ axis) for axis in visual])
+        if person.glasses:
+            turned *= person.glasses.eye_turn_share
         optical = turned - person.kappa_deg * [(sign, 1) for sign in SIDE_SIGN]
         axes = np.array([MODEL_TO_HEAD @ direction(*eye) for eye in optical])
         yaw, pitch = optical.mean(0)
@@ -84,7 +88,7 @@ class Renderer:
 
         rng = np.random.default_rng(scene.light_seed)
         normals = self.model.normals(vertices)
-        light, uniforms = self._light(rng, person, normals, to_lens)
+        light, uniforms = self._light(rng, person, normals, to_lens, scene.light_shift_deg)
         creasing, shadowing = rng.uniform(0, (0.6, 0.65))
         states = [
             (lid.drop_cm, 0.05 + 0.4 * person.age + creasing * squint, shadowing * squint, closure)
@@ -96,7 +100,8 @@ class Renderer:
             "optical_axis": axes,
             "folds": rng.uniform((0.2, -1.5, 0.15, -1.3), (0.7, 2.5, 0.6, 1.2)),
             "eye_state": states,
-            "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.06 * rng.random() ** 7),
+            "sizes": (person.ball_radius_cm, rng.uniform(0.12, 0.3), 0.3 * rng.random() ** 5),
+            "window": (*rng.normal(0, 0.4, 2), *rng.uniform(0.08, 0.5, 2)),
             "to_clip": _to_clip(lens, size_px, to_lens, origin).T,
         }
         on_lids = self._lid_coordinates(vertices, lids)
@@ -110,13 +115,17 @@ class Renderer:
 
         image, px_per_cm = np.ascontiguousarray(rgba[..., 2::-1]), lens.focal_px / scene.position_cm[2]
         draw_lashes(image, person, lids, project, px_per_cm)
-        if person.has_glasses:
-            draw_glasses(image, person, project, px_per_cm, scene.glare, scene.light_seed)
+        parts, camera = np.ascontiguousarray(rgba[..., 3]), -origin @ to_lens
+        if person.glasses:
+            person.glasses.refract([image, parts], person.balls, project)
+            person.glasses.draw(image, person.balls, project, px_per_cm, camera, scene.glare, scene.light_seed)
         eyes = []
-        for lid, ball, axis, gaze in zip(lids, person.balls, axes, visual, strict=True):
+        for side, (lid, ball, axis) in enumerate(zip(lids, person.balls, axes, strict=True)):
             points = np.array([lid.upper[0], lid.upper[-1], ball + PUPIL_ARM_CM * axis, lid.upper[5], lid.lower[5]])
-            eyes.append(EyeTruth(to_lens @ gaze, points @ to_lens.T + origin, lid.gap_cm, lid.openness))
-        return Picture(image, np.ascontiguousarray(rgba[..., 3]), eyes)
+            if person.glasses:
+                points = person.glasses.apparent(points, ball, side, camera)
+            eyes.append(EyeTruth(to_lens @ visual[side], points @ to_lens.T + origin, lid.gap_cm, lid.openness))
+        return Picture(image, parts, eyes)
 
     def _draw(
         self, person: Person, attributes: np.ndarray, uniforms: dict, size_px: tuple[int, int], backdrop: float
@@ -137,13 +146,16 @@ class Renderer:
         return np.frombuffer(target.read(components=4), "u1").reshape(size_px[1], size_px[0], 4)[::-1]
 
     def _light(
-        self, rng: np.random.Generator, person: Person, normals: np.ndarray, to_lens: Array
+        self, rng: np.random.Generator, person: Person, normals: np.ndarray, to_lens: Array, shift_deg: tuple
     ) -> tuple[np.ndarray, dict]:
         """A key light from anywhere, the screen from in front, and the room; with the face's own soft shadows."""
         model, sees = self.model, person.sees
         overhead = rng.random() < CEILING_LIT_SHARE
         key_deg = rng.normal((0, 55), (30, 11)) if overhead else rng.normal((0, 25), (50, 27))
-        keys = np.array([direction(*key_deg), direction(*rng.normal((0, -12), 14))])
+        if not overhead and rng.random() < FRONT_LIT_SHARE:
+            key_deg = rng.normal((0, 12), 12)
+        screen_deg = rng.normal((0, -8), 14)
+        keys = np.array([direction(*key_deg + shift_deg), direction(*screen_deg + shift_deg)])
         keys = (keys @ to_lens).astype("f4")
         lobes = np.exp(np.float32(rng.uniform(5, 25)) * (model.directions @ keys.T - 1))
         lobes /= lobes.sum(0)
@@ -154,8 +166,9 @@ class Renderer:
         on_ball = sees @ (np.maximum(model.directions[:, 2] + np.float32(0.25), 0) * radiance)
         lit = np.percentile(diffuse[::16], 85)
         light = np.stack([diffuse / lit + 0.04, 0.9 * on_ball / lit + 0.04, sees @ lobes[:, 0]], 1)
+        light[model.in_mouth] *= 0.04
         exposure = rng.uniform(0.7, 1.15) * (1 + 1.6 * person.tone**2)
-        glints = [(rng.random() ** 3, rng.uniform(0.08, 0.3)), (0.4 * rng.random() ** 4, rng.uniform(0.15, 0.45))]
+        glints = [(1.5 * rng.random() ** 3, rng.uniform(0.07, 0.26)), (rng.random() ** 5, rng.uniform(0.08, 0.35))]
         return light, {"key_direction": keys, "key": glints, "tint": exposure * rng.uniform(0.9, 1.1, 3)}
 
     def _lid_coordinates(self, vertices: np.ndarray, lids: list[Lids]) -> np.ndarray:

@@ -3,23 +3,18 @@
 import cv2
 import numpy as np
 
+from models.render import paint
+from models.render.paint import draw_lines
+
 SIZE_PX, HALF_CM = 512, 12.0
 PX_PER_CM = SIZE_PX / (2 * HALF_CM)
 X, Y = np.meshgrid(*[(np.arange(SIZE_PX, dtype="f4") + 0.5) / PX_PER_CM - HALF_CM] * 2)
 # Linear RGB reflectance, from the lightest skin to the darkest.
 TONES = np.array([(0.66, 0.47, 0.39), (0.55, 0.35, 0.24), (0.33, 0.18, 0.10), (0.08, 0.042, 0.026)])
-SUBPIXEL_BITS = 4
 
 
-def noise(rng: np.random.Generator, cells: int, shape: tuple[int, int] = (SIZE_PX, SIZE_PX)) -> np.ndarray:
-    """Smooth noise of about unit spread, with `cells` blobs along each side."""
-    return cv2.resize(rng.standard_normal((cells, cells), "f4"), shape[::-1], interpolation=cv2.INTER_CUBIC)
-
-
-def draw_lines(layer: np.ndarray, lines_px: np.ndarray, value: float, thickness_px: int = 1) -> None:
-    """Antialiased polylines, placed below one pixel, on an 8-bit layer."""
-    points = np.rint(lines_px * 2**SUBPIXEL_BITS).astype("i4")
-    cv2.polylines(layer, list(points), False, value, thickness_px, cv2.LINE_AA, SUBPIXEL_BITS)
+def noise(rng: np.random.Generator, cells: int) -> np.ndarray:
+    return paint.noise(rng, (cells, cells), (SIZE_PX, SIZE_PX))
 
 
 def paint_skin(rng: np.random.Generator, tone: float) -> np.ndarray:

@@ -24,6 +24,11 @@ class Screen(NamedTuple):
             width, height, right, up = height, width, up + height / 2, -right - width / 2
         return Screen(width, height, right, up)
 
+    @property
+    def edges_cm(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, in the lens frame."""
+        return *self.place_cm(0.0, 0.0), *self.place_cm(1.0, 1.0)
+
     def fraction(self, x_cm: Value, y_cm: Value) -> tuple[Value, Value]:
         """From the lens frame to fractions of the screen."""
         return (x_cm + self.lens_right_cm) / self.width_cm + 0.5, -(y_cm + self.lens_up_cm) / self.height_cm

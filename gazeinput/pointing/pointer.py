@@ -5,13 +5,11 @@ import math
 import numpy as np
 
 from gazeinput.events import Gaze, Head, Point
-from gazeinput.gaze.drift import Drift
-from gazeinput.gaze.filter import FixationFilter
-from gazeinput.gaze.mapping import Calibration, landing_cm
-from gazeinput.gaze.screen import Screen
-from gazeinput.gaze.solver import eye_weight
 from gazeinput.geometry import angles, frame_along
 from gazeinput.observation import TrustedEyes
+from gazeinput.pointing.filter import FixationFilter
+from gazeinput.pointing.mapping import Calibration, landing_cm
+from gazeinput.pointing.screen import Screen
 
 DISPARITY_MEMORY_S = 0.7
 SQUINT_FRAMES, SQUINT_DEG = 4, 4.0  # as a wink begins, a step this small is the open eye narrowing, not looking
@@ -21,25 +19,32 @@ CM_PER_DEG = math.radians(50.0)
 
 class Pointer:
     def __init__(self, assumed: Screen, calibration: Calibration) -> None:
-        self.calibration, self.screen = calibration, calibration.screen(assumed)
-        self.filter, self._drift = FixationFilter(), Drift()
-        self.reset()
+        self._assumed = assumed
+        self.filter = FixationFilter()
+        self.refine(calibration, at_once=True)
+
+    def refine(self, calibration: Calibration, at_once: bool = False) -> None:
+        """Go on with this calibration. The point slides over as after a small saccade, or starts anew `at_once`."""
+        if at_once:
+            self.reset()
+        self.calibration = calibration
+        self.screen = calibration.screen(self._assumed)
 
     def reset(self) -> None:
-        """Forget the point, but not the drift."""
+        """Forget the point."""
         self.filter.reset()
         self._offsets: list[complex] | None = None  # from each eye to their joint point
         self._time_s, self._alone_frames = 0.0, 0
 
     def update(self, time_s: float, eyes: TrustedEyes) -> Point | None:
         """Eyes that cannot be trusted now are None. With neither, the point stays where it was."""
+        left, right = weights = self.calibration.weights(eyes)
         seen = {
             side: complex(*landing_cm(self.calibration, side, eye.look)) / CM_PER_DEG
             for side, eye in enumerate(eyes)
-            if eye
+            if eye and weights[side]
         }
         if len(seen) == 2:
-            left, right = map(eye_weight, eyes)
             joint = (left * seen[0] + right * seen[1]) / (left + right)
             share = min(abs(time_s - self._time_s) / DISPARITY_MEMORY_S, 0.2) if self._offsets else 1
             self._offsets = [
@@ -66,16 +71,10 @@ class Pointer:
         if (place := self._place_cm()) is None:
             return None
         eyes = np.array([head.x_cm, head.y_cm, head.z_cm * self.calibration.focal_scale])
-        yaw, pitch = angles(((place.real, place.imag, 0) - eyes) @ frame_along(eyes))
+        tilt = math.radians(self.calibration.tilt_deg)
+        point = (place.real, place.imag * math.cos(tilt), -place.imag * math.sin(tilt))
+        yaw, pitch = angles((point - eyes) @ frame_along(eyes))
         return Gaze(round(yaw, 2), round(pitch, 2))
 
-    def hint(self, looked_at: Point, certain: bool = False) -> bool:
-        """The player is probably, or certainly, looking there now. False if there is no point to correct."""
-        if self.filter.position is None:
-            return False
-        miss = complex(*self.screen.place_cm(looked_at.x, looked_at.y)) / CM_PER_DEG - self.filter.position
-        (self._drift.recentre if certain else self._drift.hint)(miss)
-        return True
-
     def _place_cm(self) -> complex | None:
-        return None if self.filter.position is None else (self.filter.position + self._drift.offset) * CM_PER_DEG
+        return None if self.filter.position is None else self.filter.position * CM_PER_DEG

@@ -3,28 +3,20 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Annotated
 from urllib.parse import quote, unquote
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from gazeinput.config import checked, config_folder, read_text
 from gazeinput.errors import GazeInputError
-from gazeinput.gaze.mapping import Calibration
+from gazeinput.intent.gestures import WinkLevels
+from gazeinput.pointing.mapping import Calibration
 
-FORMAT = 2
+FORMAT = 3
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
 PREFIX, SUFFIX = "player-", ".json"  # the prefix keeps clear of Windows's device names, such as CON
 MAX_ENCODED_NAME = 200
-Level = Annotated[float, Meta(ge=0, le=1)]
-
-
-class WinkLevels(Struct, frozen=True, forbid_unknown_fields=True):
-    """A wink of one eye: its openness is under `shut`, and the other's is `apart` above it."""
-
-    shut: Level = 0.3
-    apart: Level = 0.35
 
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):

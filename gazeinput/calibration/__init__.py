@@ -1,0 +1,1 @@
+"""Fitting the mapping to a player: steps, the solver, hints and label files."""

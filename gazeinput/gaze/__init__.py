@@ -1,1 +1,0 @@
-"""From eyes to a point on the screen: geometry, calibration, filter, profiles."""

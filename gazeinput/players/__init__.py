@@ -1,0 +1,1 @@
+"""Profiles, their store, and telling players apart."""

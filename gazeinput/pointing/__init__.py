@@ -1,0 +1,1 @@
+"""From looks to a point: the screen, the mapping and the filter."""
