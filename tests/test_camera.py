@@ -142,6 +142,10 @@ def test_a_replugged_camera_is_found_by_name_and_no_other_is_opened(face, monkey
     assert set(opened) == {"Desk"}
 
 
+def is_upright(sample):
+    return sample.active and abs(sample.head.roll_deg) < 20
+
+
 def test_a_screen_turned_upright_with_its_camera(live, face, monkeypatch):
     monitors = [screeninfo.Monitor(0, 0, 1920, 1080, 530, 300)]
     monkeypatch.setattr(display, "monitors", lambda: monitors)
@@ -149,8 +153,8 @@ def test_a_screen_turned_upright_with_its_camera(live, face, monkeypatch):
     device, feed, run_until = live()
     # The player turns it clockwise, so the lens is on the right, and the player's head points to the image's right.
     monitors, device.image = [screeninfo.Monitor(0, 0, 1080, 1920, 530, 300)], np.ascontiguousarray(np.rot90(face, -1))
-    run_until(lambda sample: not sample.active)
-    run_until(lambda sample: sample.active)
+    run_until(lambda sample: not is_upright(sample))
+    run_until(is_upright)
     assert feed._tracker.setup.screen == pytest.approx((30, 53, 15.8, -26.5))
 
 

@@ -16,8 +16,8 @@ from gazeinput.pointing.screen import Screen
 TAILS = 8.0  # misses follow Student's t with this many degrees of freedom
 PLACE_WORTH = 2.5  # looks at one place share their errors: together they count as this many at most
 PLACES = 6  # along each side of the screen
-SETTLED = 0.01
-MOST_ROUNDS = 12
+SETTLED = 0.03  # of a standard deviation
+MOST_ROUNDS = 10
 ESTIMATE_WORTH, WILD_MISS = 3.0, 5.0  # in looks; in standard deviations
 WELL_FITTED_DEG = 2.5  # an eye that misses by much less than this counts in full
 LEAST_EYE_WEIGHT = 0.15  # beside the other eye; below it, an eye does not follow

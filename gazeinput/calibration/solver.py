@@ -75,11 +75,14 @@ def _priors(setup: Setup, targets: int) -> list[Belief]:
 
 
 def _best_fit(fixations: Sequence[Fixation], setup: Setup, priors: list[Belief]) -> Fit:
-    both, fits = Looks(fixations, setup.screen, (1.0, 1.0)), []
-    for prior in priors:
-        fit = Looks(fixations, setup.screen, both.own_weights(prior)).fit(prior)
-        fits.append(fit._replace(evidence=fit.evidence - OTHER_PLACE_COST * (prior is not priors[0])))
-    return max(fits, key=lambda fit: fit.evidence)
+    both = Looks(fixations, setup.screen, (1.0, 1.0))
+    weighted = Looks(fixations, setup.screen, both.own_weights(priors[0]))
+    fits = [weighted.fit(prior) for prior in priors]
+    costs = [OTHER_PLACE_COST * (index > 0) for index in range(len(priors))]
+    best = int(np.argmax([fit.evidence - cost for fit, cost in zip(fits, costs, strict=True)]))
+    if best > 0:  # the eyes were weighed with the lens in the wrong place
+        fits[best] = Looks(fixations, setup.screen, both.own_weights(priors[best])).fit(priors[best])
+    return fits[best]._replace(evidence=fits[best].evidence - costs[best])
 
 
 def _solution(fit: Fit, lens_doubt: float = -math.inf) -> Solution:

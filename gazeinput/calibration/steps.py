@@ -22,9 +22,10 @@ LENS_S, LENS_PATIENCE_S, LENS_FRAMES = 3.0, 6.0, 9
 VARIED_DEG, POSE_BIN_DEG, FRAMES_PER_BIN = 3.0, 1.5, 9
 LARGEST_BIAS_DEG = 15.0  # five times the spread between people
 DOT_S, DOT_PATIENCE_S, DOT_FRAMES = 1.5, 4.0, 5
+FITTED_FRAMES = 8  # of each target: the fit holds up the frames, and a tracker that is silent for 0.2 s counts as dead
 QUICK_LENS_S = 2.2
 SURE_OF_LENS = 1.0  # in log likelihood
-WORST_FIT_DEG = 5.0
+WORST_FIT_DEG, WORST_TARGET_DEG = 5.0, 7.5  # the median miss over the targets, and the largest
 NEAR, FAR = 0.08, 0.92
 DOTS = [
     (0.5, 0.5),
@@ -129,7 +130,8 @@ class _TargetsStep(CalibrationStep):
         """None if it has added a target."""
 
     def _fixations(self) -> list[Fixation]:
-        return [fixation for look in self._looks for fixation in look.steady()]
+        steady = [look.steady() for look in self._looks]
+        return [fixation for frames in steady for fixation in frames[:: math.ceil(len(frames) / FITTED_FRAMES)]]
 
     def _not_followed(self) -> Progress:
         return self.progress("failed", "wandering", detail="it did not follow the dots")
@@ -161,7 +163,7 @@ class QuickStep(_TargetsStep):
 
     def _finish(self) -> Progress | None:
         solution = solve(self._fixations(), self._setup)
-        followed = max(solution.misses_deg) <= WORST_FIT_DEG
+        followed = max(solution.misses_deg) <= WORST_TARGET_DEG
         if self._spare and (solution.lens_doubt > -SURE_OF_LENS or not followed):
             self._looks.append(self._spare)
             self._spare = None
