@@ -3,4 +3,4 @@
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 hiddenimports = ["gazeinput.cli.serve", *collect_submodules("screeninfo")]
-datas = collect_data_files("gazeinput", includes=["vision/weights"])
+datas = collect_data_files("gazeinput", includes=["vision/weights", "calibration/*.json"])
