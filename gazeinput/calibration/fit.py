@@ -54,7 +54,8 @@ class Looks:
         self._screen = screen
         self._eye_weights = eye_weights
         self._wrong = wrong
-        fixations = [f for f in fixations if any(eye and w for eye, w in zip(f.eyes, eye_weights, strict=True))]
+        weights_of = Calibration(eye_weights=eye_weights).weights
+        fixations = [f for f in fixations if any(weights_of(f.eyes))]
         self.count = len(fixations)
         if not fixations:
             return
@@ -62,11 +63,11 @@ class Looks:
         self._targets = np.array([(f.target.x, f.target.y) if f.target else (0, 0) for f in fixations], float).T
         seen = [[f.eyes[side] or f.eyes[1 - side] for f in fixations] for side in (0, 1)]
         self._looks = [Look(*np.array([eye.look for eye in eyes if eye]).T) for eyes in seen]
-        spreads = np.array([[eye.spread_deg if eye else np.inf for eye in f.eyes] for f in fixations]).T
-        sureness = np.array(eye_weights)[:, None] / spreads**2
+        spreads = np.array([[eye.spread_deg if eye else 0.0 for eye in f.eyes] for f in fixations]).T
+        sureness = np.array([weights_of(f.eyes) for f in fixations]).T
         self._shares = sureness / sureness.sum(axis=0)
         self._both = (sureness > 0).all(axis=0)
-        doubt_deg = (self._shares * np.where(sureness > 0, spreads, 0)).sum(axis=0)
+        doubt_deg = (self._shares * spreads).sum(axis=0)
         self._noise_deg = POPULATION.noise_per_spread * doubt_deg
         cells = np.where(self._at_lens, np.inf, np.floor(self._targets * PLACES))
         _, self._places, counts = np.unique(cells, axis=1, return_inverse=True, return_counts=True)

@@ -47,10 +47,13 @@ class HintLearner:
         """The player is probably looking there now. False if their eyes are not seen."""
         if not self._recent:
             return False
-        time_s, eyes = self._recent[-1][0], self._current_look()
+        time_s = self._recent[-1][0]
+        last_s, last_gaze = self._last_hint
+        if abs(time_s - last_s) < SAME_LOOK_S:
+            return True
+        eyes = self._current_look()
         gaze = complex(*next(eye.look[:2] for eye in eyes if eye))
-        (last_s, last_gaze) = self._last_hint
-        if abs(time_s - last_s) >= SAME_LOOK_S and abs(gaze - last_gaze) >= SAME_LOOK_DEG:
+        if abs(gaze - last_gaze) >= SAME_LOOK_DEG:
             self._last_hint = (time_s, gaze)
             self._hints.append(Fixation(target, eyes))
             self._learn()

@@ -13,8 +13,8 @@ from gazeinput.vision.patches import grey, warp
 NOSE, BROWS = (4, 195, 168, 98, 327, 115, 344), (105, 334, 70, 300, 107, 336)
 CHEEKS, UPPER_LIP = (50, 280, 117, 346), (61, 0, 291)
 FOLLOWED = np.array([*NOSE, *BROWS, *CHEEKS, *UPPER_LIP, *EYE_CORNERS[0], *EYE_CORNERS[1]])
-LOWER_LIP = [84, 17, 314]
 REACH_CM = 4.7  # their RMS distance from their middle, on the mean face
+LOWER_LIP = [84, 17, 314]
 # The face is shrunk to cells of about this size. Each is a whole number of pixels, so none is interpolated.
 CELL_CM, CELLS, WINDOW_CELLS = 0.25, (60, 56), (9, 9)
 ENOUGH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)  # rounds, or a step of this many cells
@@ -33,6 +33,12 @@ _MOTIONS = np.array(
 ).reshape(4, -1)
 
 
+def _places_and_motions(points: Array) -> tuple[np.ndarray, Array]:
+    """For points in cells from the face's middle: where they lie among the cells, and how each motion moves them."""
+    places = (points[:, :2] + np.divide(CELLS, 2)).astype("f4")
+    return places, (points @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6)
+
+
 class FaceFlow:
     """Every frame is compared with the first, so errors do not add up. Movements are pixels right + j down."""
 
@@ -44,8 +50,7 @@ class FaceFlow:
         followed = self._landmarks[FOLLOWED]
         self._cell_px = max(round(cv2.norm(followed) / len(FOLLOWED) ** 0.5 / REACH_CM * CELL_CM), 1)
         followed /= self._cell_px
-        self._points = (followed[:, :2] + np.divide(CELLS, 2)).astype("f4")
-        self._motions = (followed @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6)
+        self._points, self._motions = _places_and_motions(followed)
         self._plain_fit = np.linalg.solve(self._motions.T @ self._motions, self._motions.T)
         self._first = self._last = self._cells(image, 0j)
         self._motion: tuple[float, ...] = (0.0,) * 6
@@ -83,9 +88,8 @@ class FaceFlow:
 
     def lip_moved_cm(self) -> float:
         """How far the lower lip had moved against the rest of the face, in the last frame that was followed."""
-        lip = self._landmarks[LOWER_LIP] / self._cell_px
-        before = (lip[:, :2] + np.divide(CELLS, 2)).astype("f4")
-        rigid = before + ((lip @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6) @ self._motion).reshape(-1, 2)
+        before, motions = _places_and_motions(self._landmarks[LOWER_LIP] / self._cell_px)
+        rigid = before + (motions @ self._motion).reshape(-1, 2)
         found, *_ = cv2.calcOpticalFlowPyrLK(
             self._first, self._last, before, before.copy(), winSize=WINDOW_CELLS, maxLevel=1, criteria=ENOUGH
         )
