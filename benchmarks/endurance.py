@@ -11,7 +11,7 @@ import pygame
 
 from benchmarks.common import COMMAND, DATA, PORT, row, running, scratch
 from gazeinput import Client, commands
-from gazeinput.bus.client import Subscription
+from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput
 
 HOURS, REPORTS = float(sys.argv[1]) if sys.argv[1:] else 2.0, 6

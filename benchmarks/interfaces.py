@@ -21,7 +21,7 @@ from demo_game.scenery import SIZE
 from demo_game.stage import BINDINGS
 from gazeinput import Client, Sample, commands
 from gazeinput.bus import sockets
-from gazeinput.bus.client import Subscription
+from gazeinput.bus.connection import Subscription
 from gazeinput.bus.osc import datagram
 from gazeinput.cli import LIBRARY_SETTINGS
 from gazeinput.events import encode

@@ -46,10 +46,10 @@ class Game:
 
 def play(**tracker_options: Any) -> None:
     """Until the player quits. The options go to GazeInput."""
-    # Full screen, because gaze is only good to a few centimetres.
-    surface = pygame.display.set_mode(SIZE, pygame.SCALED | pygame.RESIZABLE | pygame.FULLSCREEN)
-    pygame.display.set_caption("Moonlit")
     with GazeInput(BINDINGS, mouse_fallback=True, **tracker_options) as gaze:
+        # Full screen, because gaze is only good to a few centimetres.
+        surface = pygame.display.set_mode(SIZE, pygame.SCALED | pygame.RESIZABLE | pygame.FULLSCREEN)
+        pygame.display.set_caption("Moonlit")
         game, clock = Game(gaze), pygame.time.Clock()
         while not game.stage.quit:
             events = pygame.event.get()

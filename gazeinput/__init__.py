@@ -5,9 +5,13 @@
 - `gazeinput.tracker.Tracker` takes frames that a program has itself. Only it loads OpenCV and ONNX Runtime.
 """
 
+import logging
+
 from gazeinput.bus import commands
 from gazeinput.bus.client import Client
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Gesture, Sample, Status
 
 __all__ = ["Client", "GazeInputError", "Gesture", "Sample", "Status", "commands"]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())

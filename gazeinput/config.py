@@ -1,6 +1,7 @@
 """Settings: one TOML file, whose sections are the classes here."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
@@ -12,8 +13,10 @@ from msgspec import Meta, Struct
 from gazeinput.errors import GazeInputError
 from gazeinput.events import GESTURES
 
-DEFAULT_PORT = 47730
+DEFAULT_PORT = 17730  # below the ports of outgoing connections, where a waiting subscriber could connect to itself
 MOUSE = "mouse"  # the source in which mouse and keys stand in for the eyes
+AUTO = "auto"  # the source that is whichever camera shows a face
+LIKE_A_PATH = re.compile(r"^[./~]|\\|\.[a-z][a-z0-9]{1,3}$", re.IGNORECASE)
 MAX_TEXT_BYTES = 1 << 20
 Preset = Literal["low", "default", "quality"]
 EyeChoice = Literal["auto", "left", "right"]
@@ -21,6 +24,7 @@ OscProfile = Literal["gazeinput", "vrchat", "vmc", "opentrack"]
 Port = Annotated[int, Meta(ge=1, le=65534)]
 ScreenCm = Annotated[float, Meta(ge=3, le=500)]
 OffsetCm = Annotated[float, Meta(ge=-500, le=500)]
+SidePx = Annotated[int, Meta(ge=120, le=4096)]
 Degrees = Annotated[float, Meta(ge=-90, le=90)]
 Seconds = Annotated[float, Meta(gt=0, le=10)]
 GestureName = Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_]{0,31}\Z")]  # safe inside an OSC address
@@ -52,20 +56,25 @@ class CameraConfig(Section, frozen=True):
     horizontal_fov_deg: Annotated[float, Meta(ge=10, le=150)] | None = None  # of the upright image
     mirrored: bool = False
     rotation_deg: Literal[0, 90, 180, 270] = 0  # the clockwise turn that makes the image upright
+    size_px: tuple[SidePx, SidePx] = (640, 480)  # to ask the camera for; enough up to about 80 cm
 
 
 class TrackerConfig(Section, frozen=True):
-    source: str | int = 0
+    source: Annotated[str, Meta(pattern=r"\A[^\0]+\Z")] | Annotated[int, Meta(ge=0, le=999)] = AUTO
     preset: Preset = "default"
     profile: str = "default"
     switch_by_face: bool = False
     eye: EyeChoice = "auto"  # the only one to use; with `auto` the tracker finds out which are usable
 
     @property
-    def camera_index(self) -> int | None:
-        """None if the source is a file or the mouse."""
+    def source_kind(self) -> Literal["camera", "video", "mouse"]:
+        """A camera is `auto`, an index, a name, or a device such as /dev/video2."""
         text = str(self.source)
-        return int(text) if text.isdecimal() and len(text) <= 3 else None
+        if text == MOUSE:
+            return "mouse"
+        if text == AUTO or camera_index(text) is not None or text.startswith("/dev/video"):
+            return "camera"
+        return "video" if LIKE_A_PATH.search(text) or os.path.exists(text) else "camera"
 
 
 class GateConfig(Section, frozen=True):
@@ -97,7 +106,7 @@ class GestureConfig(Section, frozen=True):
 
 
 class BusConfig(Section, frozen=True):
-    port: Port = DEFAULT_PORT  # publishing; control is on the next port, over ZeroMQ (TCP) and OSC (UDP)
+    port: Port = DEFAULT_PORT  # for publishing; commands come on `sockets.control_port` of it
 
 
 class OscTarget(Section, frozen=True):
@@ -114,6 +123,11 @@ class Config(Section, frozen=True):
     gestures: GestureConfig = GestureConfig()
     bus: BusConfig = BusConfig()
     osc: tuple[OscTarget, ...] = ()
+
+
+def camera_index(source: str) -> int | None:
+    """None if the source is no number."""
+    return int(source) if source.isdecimal() and len(source) <= 3 else None
 
 
 def config_folder() -> Path:
@@ -133,24 +147,26 @@ def load_config(path: Path | str | None = None) -> Config:
 def read_toml(path: Path, kind: type[T]) -> T:
     try:
         return checked(tomllib.loads(read_text(path)), kind, str(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:  # also a number of 5,000 digits, or as many brackets
         raise GazeInputError(f"{path}: not valid TOML: {error}") from None
 
 
 def read_text(path: Path) -> str:
     """A small UTF-8 file, with or without the byte-order mark that Notepad and Excel add."""
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise GazeInputError(f"{path}: over the limit of 1 MiB")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise GazeInputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise GazeInputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if len(text.encode()) > MAX_TEXT_BYTES:
+        raise GazeInputError(f"{path}: over the limit of 1 MiB")
+    return text
 
 
 def checked(data: object, kind: type[T], origin: str) -> T:
     try:
         return msgspec.convert(data, kind)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, OverflowError, UnicodeError) as error:
         raise GazeInputError(f"{origin}: {error}".replace("`$.", "`")) from None

@@ -60,6 +60,7 @@ State = Literal[
     "camera_frozen",
     "camera_lost",
     "ended",
+    "unreachable",  # never sent: a client's word for a tracker that has died or is silent
 ]
 Notice = Literal["clock_jumped", "resolution_changed"]  # OSC numbers these from 1
 Step = Literal["lens", "points", "winks", "quick", "check"]
@@ -172,6 +173,8 @@ class Progress(Struct, frozen=True):
     error_deg: float | None = None  # at the end: the error to expect, or the one that a check measured
     dot_fraction: float | None = None  # of this dot's time
     misses: tuple[Miss, ...] = ()  # at the end of a check
+    number: int = 0  # counts this tracker's steps, from 1
+    lease: int = 0  # of the client that asked for it; 0 if it had none
 
 
 class Monitor(Struct, frozen=True):
@@ -193,6 +196,7 @@ class Status(_Message, frozen=True, kw_only=True):
     message: str = ""
     run: int = 0  # differs between tracker processes; counts start anew with it
     source: str = ""
+    camera: str | None = None  # the `source` that gives this camera again; None for the mouse and for files
     profile: str = ""
     calibrated: bool = False
     accuracy: Accuracy | None = None  # to expect for this player and calibration

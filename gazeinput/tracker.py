@@ -1,13 +1,15 @@
 """One frame's way: from pixels to a sample and gestures."""
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from gazeinput.calibration.accuracy import expected_accuracy
 from gazeinput.calibration.hints import HintLearner
 from gazeinput.capture.frames import Pixels, upright
-from gazeinput.config import Config
+from gazeinput.config import Config, GateConfig, GestureConfig
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Accuracy, Eye, Eyes, Point, Result, Sample
 from gazeinput.eyes.reader import StateReader
@@ -18,6 +20,7 @@ from gazeinput.intent.gestures import Gestures
 from gazeinput.intent.presence import PresenceWatch
 from gazeinput.observation import Look, Observation, TrustedEyes
 from gazeinput.players.profiles import ANY_RIG, BLANK, Profile
+from gazeinput.pointing.mapping import Calibration
 from gazeinput.pointing.pointer import Pointer
 from gazeinput.pointing.screen import Setup
 from gazeinput.vision.observer import EFFORTS, Observer
@@ -37,7 +40,7 @@ class Tracker:
         self.state_reader = StateReader(config.tracker.eye)
         self.gestures = Gestures(config.gestures)
         self.gate = Gate(config.gate)
-        self.rotation_deg: int = config.camera.rotation_deg
+        self._rotation_deg: int = config.camera.rotation_deg
         self.trusted_eyes: TrustedEyes = (None, None)  # of the last frame
         self._frame, self._time_s = -1, -math.inf
         self._found_s: float  # when a face was last seen, or else when looking began; infinite before the first frame
@@ -52,8 +55,24 @@ class Tracker:
     def idle(self) -> bool:
         return self._time_s - self._found_s > IDLE_AFTER_S
 
-    def use(self, profile: Profile, rig: str, setup: Setup) -> None:
-        """Go on with another player, calibration or screen."""
+    @property
+    def calibration(self) -> Calibration:
+        """The one in use, with what hints have taught it."""
+        return self.pointer.calibration
+
+    def calibration_to_keep(self, leaving: bool) -> Calibration:
+        """As of the last whole round of hints; with all since then too, if this player is `leaving`."""
+        return self.learner.learnt if leaving else self.learner.settled
+
+    def configure(self, gate: GateConfig | None, gestures: Sequence[GestureConfig]) -> None:
+        """Go on with these settings over the tracker's own, in place of those that were given before."""
+        self.gate.limits = gate or self.config.gate
+        self.gestures.configure(gestures)
+
+    def use(self, profile: Profile, rig: str, setup: Setup, turned_deg: int = 0) -> None:
+        """Go on with another player, calibration or screen. The screen and its camera may be turned clockwise."""
+        # A camera that turns clockwise for the player turns the other way from its own point of view.
+        self._rotation_deg = (self.config.camera.rotation_deg - turned_deg) % 360
         calibration = profile.calibration(rig)
         self.setup = setup
         self.pointer = Pointer(setup.screen, calibration)
@@ -72,10 +91,10 @@ class Tracker:
 
     def process(self, image: np.ndarray, time_s: float, pixels: Pixels = "bgr") -> Result:
         """The next frame of a stream, taken at `time_s` on any clock. Raises GazeInputError for a malformed frame."""
-        if not math.isfinite(time_s := float(time_s)):
-            raise GazeInputError(f"a frame's time must be a finite number of seconds, not {time_s}")
+        time_s = _seconds(time_s)
         image, ended = self._upright(image, pixels), []
         if not 0 <= time_s - self._time_s <= LONGEST_GAP_S:
+            self.gestures.cut_off()
             ended = self.gestures.release(self._frame + 1, round(time_s, 4))
             self._forget()
         first, seen = self._found_s == math.inf, None
@@ -136,6 +155,7 @@ class Tracker:
     def interrupt(self, reason: str, elapsed_s: float) -> Result:
         """There is no frame, `elapsed_s` after the last result: end all that is held and say why."""
         self._frame, self._time_s = self._frame + 1, max(self._time_s + elapsed_s, 0.0)
+        self.gestures.cut_off()
         result = self._without_face(reason)
         self._forget()
         return result
@@ -149,7 +169,7 @@ class Tracker:
         return time_s - self._searched_s >= (STILL_PERIOD_S if still else IDLE_PERIOD_S)
 
     def _upright(self, image: np.ndarray, pixels: Pixels) -> np.ndarray:
-        return upright(image, pixels, self.config.camera.mirrored, self.rotation_deg)
+        return upright(image, pixels, self.config.camera.mirrored, self._rotation_deg)
 
     def _without_face(self, reason: str) -> Result:
         frame, time_s = self._frame, round(self._time_s, 4)
@@ -170,6 +190,13 @@ class Tracker:
         self._face_number = None
         self._presence = PresenceWatch()
         self._found_s, self._searched_s, self._stillness = math.inf, -math.inf, Stillness()
+
+
+def _seconds(time_s: float) -> float:
+    with suppress(TypeError, ValueError, OverflowError):
+        if math.isfinite(seconds := float(time_s)):
+            return seconds
+    raise GazeInputError(f"a frame's time must be a finite number of seconds, not {time_s!r:.40}")
 
 
 def _eye(state: EyeState, look: Look) -> Eye:

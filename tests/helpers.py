@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import cv2
@@ -13,6 +13,8 @@ import psutil
 import pytest
 from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_server import BlockingOSCUDPServer
+
+from gazeinput import commands
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -24,7 +26,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals 
 
 def run(*args, **options):
     return subprocess.run(
-        [*COMMAND, *map(str, args)], capture_output=True, text=True, timeout=120, check=False, **options
+        [*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=120, check=False, **options
     )
 
 
@@ -50,6 +52,30 @@ def until(condition, timeout_s=20):
     return value
 
 
+def stays(condition, seconds):
+    end_s = time.monotonic() + seconds
+    while time.monotonic() < end_s:
+        assert condition()
+        time.sleep(0.005)
+
+
+def hold(client, check, **eyes):
+    """Keep a mouse tracker's eyes like this, until the client's sample passes the check."""
+    until(lambda: client.request(commands.StandIn(**eyes), 20) and check(client.sample))
+
+
+def kill(process):
+    """With its children, and waits: on Windows, a venv's python.exe only starts the real one."""
+    with suppress(psutil.NoSuchProcess):
+        children = psutil.Process(process.pid).children() if sys.platform == "win32" else []
+        for child in children:
+            if child.cmdline()[1:] == list(map(str, process.args[1:])):
+                child.kill()
+                child.wait()
+    process.kill()
+    process.wait()
+
+
 def free_port():
     """The first of three in a row, below the range that the system hands out by itself."""
     while True:
@@ -73,11 +99,13 @@ def write_video(path, frames, fps=30):
 
 
 def trackers_on(port):
-    return [
+    """Those that games have started. On Windows, a venv's python.exe is a launcher, whose child is the tracker."""
+    found = [
         process
-        for process in psutil.process_iter(["cmdline"])
+        for process in psutil.process_iter(["cmdline", "ppid"])
         if {"serve", f"--port={port}"} <= set(process.info["cmdline"] or ())
     ]
+    return [process for process in found if process.pid not in {other.info["ppid"] for other in found}]
 
 
 @contextmanager

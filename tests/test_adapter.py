@@ -8,7 +8,7 @@ from gazeinput import GazeInputError, Sample, commands
 from gazeinput.events import Monitor, Result
 from gazeinput.pygame import Binding, GazeInput, Script
 from gazeinput.pygame.window import Placement, surface_mapping
-from tests.helpers import lines_of, trackers_on, until
+from tests.helpers import lines_of, stays, trackers_on, until
 
 pytestmark = pytest.mark.usefixtures("display")
 
@@ -199,7 +199,15 @@ def test_with_no_camera_the_game_is_told_and_the_mouse_takes_over(port):
         assert "Cannot open camera 99" in gaze.trouble
 
 
-def test_a_tracker_that_cannot_start_says_why(port):
-    with GazeInput(source="gone.mp4", port=port) as gaze:
+def test_a_tracker_that_cannot_start_says_why_and_the_mouse_stays(port, tmp_path):
+    (video := tmp_path / "broken.mp4").write_text("no video")
+    with GazeInput(source=video, port=port, mouse_fallback=True) as gaze:
         assert gaze.sample == Sample(reason="no_tracker")
-        updated(gaze, lambda: gaze.advice == "gone.mp4: no such file")
+        updated(gaze, lambda: gaze.trouble == f"{video}: not a video, or damaged")
+        stays(lambda: gaze.update() or (gaze.by_mouse and gaze.sample.active and "damaged" in gaze.trouble), 2)
+
+
+@pytest.mark.parametrize(("source", "cause"), [("mose", "'mouse'"), ("gone.mp4", "no such file"), ("", "source")])
+def test_a_misspelt_source_is_an_error(port, source, cause):
+    with pytest.raises(GazeInputError, match=cause):
+        GazeInput(source=source, port=port)

@@ -19,17 +19,13 @@ from gazeinput.bus.server import Server
 from gazeinput.config import BusConfig, Config
 from gazeinput.events import Status, encode
 from gazeinput.pygame import Script
-from tests.helpers import assert_refused, free_port, lines_of, posix, run, until
-
-
-def hold(client, check, **eyes):
-    """Keep a mouse tracker's eyes like this, until the client's sample passes the check."""
-    until(lambda: client.request(commands.StandIn(**eyes), 20) and check(client.sample))
+from tests.helpers import assert_refused, free_port, hold, lines_of, posix, run, until
 
 
 def test_a_plain_zeromq_subscriber_gets_the_contract(spawn, port, face_video):
     spawn("serve", "--source", face_video, "--loop", "--port", port)
-    with sockets.connect(zmq.SUB, port) as subscriber:
+    with zmq.Context.instance().socket(zmq.SUB) as subscriber:
+        subscriber.connect(f"tcp://127.0.0.1:{port}")
         subscriber.subscribe("sample")
         assert subscriber.poll(20000)
         topic, body = subscriber.recv_multipart()
@@ -134,6 +130,7 @@ def test_malformed_commands_are_refused_without_harm(spawn, port, face_video, ho
         at = rng.randrange(len(content))
         return content[:at] + rng.randbytes(rng.randrange(3)) + content[at + rng.randrange(3) :]
 
+    until(lambda: sockets.is_listening(port))
     with sockets.connect(zmq.REQ, port + 1) as control, socket.socket(type=socket.SOCK_DGRAM) as udp:
         control.rcvtimeo = 20000
         for content in bad:

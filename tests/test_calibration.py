@@ -132,7 +132,7 @@ def test_dots_that_are_not_followed_are_refused(make, at):
 @pytest.mark.parametrize("area", [(0.5, 0.5, 0.5, 0.5), (0, 0, 1, 0), (1, 1, 0, 0), (0, 0, 0.01, 0.01)])
 def test_an_empty_area_is_refused(area):
     with pytest.raises(GazeInputError, match="area"):
-        commands.wire(commands.Calibrate("points", 9, area))
+        commands.check(commands.Calibrate("points", 9, area))
 
 
 def test_a_frame_that_the_network_doubts_counts_for_little():

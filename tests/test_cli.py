@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import struct
@@ -14,7 +15,8 @@ from PIL import Image
 from gazeinput import Client
 from gazeinput.cli.arguments import osc_target
 from gazeinput.config import OscTarget
-from tests.helpers import analyze, assert_refused, posix, run, until
+from gazeinput.players.profiles import BLANK, ProfileStore
+from tests.helpers import analyze, assert_refused, kill, posix, run, until
 
 KEPT = ("PATH", "PYTHONPATH", "SYSTEMROOT")
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
@@ -57,6 +59,35 @@ def test_phone_video_with_a_rotation_tag_and_a_variable_rate(face_video, tmp_pat
 def test_a_cut_off_video_gives_what_it_has(face_video, tmp_path):
     (path := tmp_path / "cut.avi").write_bytes(face_video.read_bytes()[: face_video.stat().st_size // 2])
     assert 25 <= len([m for m in analyze(path) if m["type"] == "sample"]) <= 31
+
+
+def test_a_damaged_video_is_read_on_and_the_damage_is_told(face_video, tmp_path):
+    content = bytearray(face_video.read_bytes())
+    for start in [match.start() for match in re.finditer(b"\xff\xd8\xff", content)][22:25]:
+        content[start : start + 1000] = bytes(1000)
+    (path := tmp_path / "damaged.avi").write_bytes(content)
+    done = run("analyze", path)
+    assert (done.returncode, done.stdout.count('"sample"')) == (0, 57)
+    assert done.stderr == f"gazeinput: {path}: passed over 3 damaged frames\n"
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("squeeze", ["480:480", "640:400"])
+def test_pixels_that_are_not_square_give_the_same_gaze(face_video, tmp_path, squeeze):
+    path = tmp_path / "squeezed.mp4"
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-i", face_video, "-vf", f"setsar=1,scale={squeeze}", "-crf", "5", path], check=True
+    )
+    squeezed, plain = analyze(path)[-1], analyze(face_video)[-1]
+    assert squeezed["gaze"] == pytest.approx(plain["gaze"], abs=1)
+    assert squeezed["head"] == pytest.approx(plain["head"], abs=1)
+
+
+def test_redirected_output_takes_any_text(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    ProfileStore().save("小明", BLANK)
+    assert run("profiles").stdout == "小明\n"
+    assert_refused(run("profiles", "delete", "Żaneta"), "Żaneta", "小明")
 
 
 def huge_png():
@@ -103,15 +134,25 @@ def test_one_still_calibrates_and_stored_settings_are_ignored(face, tmp_path, ho
     assert (tmp_path / "p.json").read_text() == saved
 
 
-@posix
-def test_a_closed_pipe_and_ctrl_c_leave_no_traceback(face, tmp_path, spawn, port):
+@pytest.fixture
+def analyzing(face, tmp_path, spawn):
+    """A long `analyze` that has printed its first line."""
     for index in range(300):
         cv2.imwrite(str(tmp_path / f"{index}.jpg"), face[::2, ::2])
-    for stop, code in (lambda p: p.stdout.close(), 141), (lambda p: p.send_signal(signal.SIGINT), 130):
-        process = spawn("analyze", tmp_path)
-        process.stdout.readline()
-        stop(process)
-        assert (process.communicate(timeout=30)[1], process.returncode) == ("", code)
+    process = spawn("analyze", tmp_path)
+    process.stdout.readline()
+    return process
+
+
+def test_a_closed_pipe_is_quiet(analyzing):
+    analyzing.stdout.close()
+    assert (analyzing.stderr.read(), analyzing.wait(30)) == ("", 141)
+
+
+@posix
+def test_ctrl_c_leaves_no_traceback(analyzing, spawn, port):
+    analyzing.send_signal(signal.SIGINT)
+    assert (analyzing.communicate(timeout=30)[1], analyzing.returncode) == ("", 130)
     process = spawn("serve", "--source", "mouse", "--port", port)
     process.stderr.readline()
     process.send_signal(signal.SIGINT)
@@ -123,7 +164,7 @@ def test_record_then_replay(face_video, tmp_path, spawn, port):
     tracker.stderr.readline()
     assert run("record", path, "--port", port, "--seconds", 1.5).returncode == 0
     assert_refused(run("record", path, "--port", port), "exists")
-    tracker.kill()
+    kill(tracker)
     recorded = [m for m in map(json.loads, path.read_text().splitlines()) if m["type"] == "sample"]
     with Client(port) as client:
         spawn("replay", path, "--port", port)

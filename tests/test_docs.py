@@ -33,14 +33,16 @@ def test_every_field_is_documented_and_every_documented_field_is_sent(kind):
 
 
 def test_the_commands_are_as_documented():
-    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", PROTOCOL.split("## Commands")[1].split("## OSC")[0], re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", PROTOCOL.split("## Commands")[1].split("## Leases")[0], re.MULTILINE)
     documented = {name: tuple(re.findall(r"`(\w+)`", fields)) for name, fields in rows[1:]}
     assert documented == {kind.__struct_config__.tag: kind.__struct_fields__ for kind in get_args(commands.Command)}
 
 
 def test_osc_addresses_and_types_are_as_documented():
     calibrating = events.Status(
-        accuracy=events.Accuracy(2, 0.05), calibration=events.Progress("lens", "running", 0, "look_at_lens", "")
+        monitor=events.Monitor(0, 0, 1, 1),
+        accuracy=events.Accuracy(2, 0.05),
+        calibration=events.Progress("lens", "running", 0, "look_at_lens", ""),
     )
     sent = {
         re.sub(r"(count|held|gesture)/.*", r"\1/NAME", address): "".join(type(value).__name__[0] for value in values)

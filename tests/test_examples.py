@@ -7,8 +7,7 @@ import pytest
 import gazeinput.pygame
 from gazeinput import Client
 from gazeinput.pygame import GazeInput, Script
-from tests.helpers import ROOT, lines_of, until
-from tests.test_bus import hold
+from tests.helpers import ROOT, hold, lines_of, until
 
 EXAMPLES = ROOT / "examples"
 GOLD = pygame.Color("gold")
@@ -42,7 +41,7 @@ def test_calibrate_in_game(play):
     script = Script(10).look(0.5, 0.5, 3)
     script.status = type(script.status)(state="tracking", calibrated=False)
     play("calibrate_in_game.py", script)
-    assert [command.step for command in script.commands] == ["quick"]
+    assert script.commands[0].step == "quick"
 
 
 def test_dwell_menu(play, capsys):

@@ -124,14 +124,16 @@ def test_the_screen_is_blank_for_the_look_at_the_lens_and_a_failure_offers_anoth
     show = partial(calibrating, display, script, screen, gaze)
     script.look(0.5, 0.5, 2)
     assert show() > 1
-    script.look(0.5, 0.5, 2)
-    assert show(Progress("quick", "running", 0.2, "look_at_lens", "")) == 1
+    script.look(0.5, 0.5, 1)
+    show()
+    script.look(0.5, 0.5, 1)
+    assert show(Progress("quick", "running", 0.2, "look_at_lens", "", number=1)) == 1
     script.look(0.5, 0.5, 4)
-    assert show(Progress("quick", "failed", 1, "wandering", "Your gaze wandered")) > 1
+    assert show(Progress("quick", "failed", 1, "wandering", "Your gaze wandered", number=1)) > 1
     assert (screen.finished, screen.message) == (False, "Your gaze wandered")
     script.shut_eyes(1).look(0.5, 0.5, 3)
     show()
-    assert [command.step for command in script.commands] == ["quick", "quick"]
-    script.look(0.5, 0.5, 12)
+    assert [c.step for c in script.commands if isinstance(c, commands.Calibrate)] == ["quick", "quick"]
+    script.look(0.5, 0.5, 15)
     show()
     assert (screen.finished, screen.succeeded) == (True, False)

@@ -13,8 +13,7 @@ from gazeinput.bus import osc_profiles
 from gazeinput.bus.osc import datagram
 from gazeinput.events import Eye, Eyes, Gaze, Head
 from gazeinput.pygame import Script
-from tests.helpers import ROOT, free_port, lines_of, osc_receiver, until
-from tests.test_bus import hold
+from tests.helpers import ROOT, free_port, hold, lines_of, osc_receiver, until
 
 
 def needs(program):

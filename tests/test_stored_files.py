@@ -17,12 +17,13 @@ from gazeinput.bus.recording import read_recording
 from gazeinput.calibration.fit import Fixation
 from gazeinput.calibration.labels import read_labels
 from gazeinput.calibration.solver import solve
+from gazeinput.capture.names import CameraMemory
 from gazeinput.config import CameraConfig, ScreenConfig, load_config
-from gazeinput.events import Point, encode
+from gazeinput.events import Point, Sample, encode
 from gazeinput.players.profiles import BLANK, ProfileStore, read_profile, write_profile
 from gazeinput.players.recognition import recognise
 from gazeinput.pointing.screen import Setup
-from tests.helpers import assert_refused, run, until
+from tests.helpers import assert_refused, kill, run, until
 from tests.timeline import observation
 
 STORED = Path(__file__).parent / "stored"
@@ -106,6 +107,43 @@ def test_list_rename_and_delete():
     assert run("profiles").stdout == "Cy\n"
 
 
+def test_a_name_in_another_case_never_touches_the_profile():
+    ProfileStore().save("Anna", read_profile(PROFILE))
+    assert_refused(run("profiles", "delete", "ANNA"), "Anna")
+    with pytest.raises(GazeInputError, match="only in case"):
+        ProfileStore().save("ANNA", BLANK)
+    assert run("profiles", "rename", "Anna", "anna").returncode == 0
+    assert (ProfileStore().names(), ProfileStore().load("anna")) == (["anna"], read_profile(PROFILE))
+
+
+def test_programs_that_save_one_profile_at_once_lose_nothing(spawn):
+    saver = (
+        "import sys\nfrom gazeinput import GazeInputError\nfrom gazeinput.players.profiles import *\n"
+        "for rig in sys.argv[1:]:\n"
+        "    try: ProfileStore().update('a', lambda p: p.with_calibration(rig, Calibration())); print(rig)\n"
+        "    except GazeInputError: pass"
+    )
+    savers = [spawn("-c", saver, *(f"{name}{i}" for i in range(20)), command=[sys.executable]) for name in "xyz"]
+    saved = {rig for process in savers for rig in process.communicate()[0].split()}
+    assert len(saved) > 40
+    assert set(ProfileStore().load("a").calibrations) == saved
+
+
+def test_a_profile_that_another_program_has_open_is_saved_all_the_same():
+    store, profile = ProfileStore(), read_profile(PROFILE)
+    store.save("a", BLANK)
+    with store.path("a").open():
+        store.save("a", profile)
+        assert (store.names(), store.load("a")) == (["a"], profile)
+    store.update("a", lambda stored: stored)
+    assert ([path.name for path in store.folder.iterdir()], store.load("a")) == (["player-a.json"], profile)
+
+
+def test_the_memory_of_cameras_of_format_1_opens_whole(home):
+    stored = json.loads(Path(shutil.copy(STORED / "cameras-1.json", home / "cameras.json")).read_text())
+    assert json.loads(encode(CameraMemory.load())) == stored
+
+
 def test_a_full_disk_is_named_and_the_old_profile_stays(tmp_path, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
@@ -126,8 +164,7 @@ def test_a_kill_while_saving_loses_nothing(spawn):
     for _ in range(4):
         saved_ns, process = store.path("a").stat().st_mtime_ns, spawn("-c", saver, command=[sys.executable])
         until(lambda then=saved_ns: store.path("a").stat().st_mtime_ns != then)
-        process.kill()
-        process.wait()
+        kill(process)
         assert (store.names(), store.load("a")) == (["a"], profile)
 
 
@@ -183,6 +220,10 @@ def test_config_saved_by_notepad(home):
         (b"[gestures]\nsequences = { 'a/b' = ['blink', 'blink'] }", "sequences"),
         (b"port: 3", "not valid TOML"),
         ("[bus]".encode("utf-16"), "UTF-8"),
+        pytest.param(b"a = " + b"[" * 5000, "not valid TOML", id="deep"),
+        pytest.param(b"bus.port = " + b"9" * 5000, "not valid TOML", id="long number"),
+        pytest.param(b"camera.up_cm = " + b"9" * 400, "config.toml", id="large number"),
+        (b'tracker.source = "a\\u0000.mp4"', "source"),
         pytest.param(b"#" * 2_000_000, "limit", id="huge"),
     ],
 )
@@ -202,7 +243,15 @@ def test_a_recording_cut_off_anywhere_opens_up_to_its_last_whole_line(tmp_path):
 def test_damage_inside_a_recording_and_a_newer_format_are_named(tmp_path):
     first, *rest = (STORED / "recording-1.jsonl").read_bytes().splitlines(keepends=True)
     newer = msgspec.json.encode(json.loads(first) | {"v": 2})
-    for content, cause in (first + b"{oops\n" + rest[0], "line 2"), (newer, "newer"), (b"", "empty"):
+    leap = b"".join(encode(Sample(counts={"blink": count})) + b"\n" for count in (0, 10**9))
+    for content, cause in (first + b"{oops\n" + rest[0], "line 2"), (newer, "newer"), (b"", "empty"), (leap, "leaps"):
         (path := tmp_path / "bad.jsonl").write_bytes(content)
         with pytest.raises(GazeInputError, match=cause):
             list(read_recording(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+def test_a_recording_as_powershell_saves_it(tmp_path, encoding):
+    plain = STORED / "recording-1.jsonl"
+    (path := tmp_path / "saved.jsonl").write_text(plain.read_text(), encoding, newline="\r\n")
+    assert list(read_recording(path)) == list(read_recording(plain))

@@ -215,3 +215,17 @@ def test_a_clock_that_jumps_and_a_new_resolution_lose_no_frame(face):
 
 def test_darkness_turns_gaze_off(face):
     assert Tracker().process_still((face * 0.05).astype("u1")).reason in ("too_dark", "no_face")
+
+
+@pytest.mark.parametrize(("image", "time_s"), [(None, 0), ([[0]], 0), (np.zeros((48, 64, 3), "u1"), None)])
+def test_what_is_no_frame_or_time_is_named(image, time_s):
+    with pytest.raises(GazeInputError, match="a frame"):
+        Tracker().process(image, time_s)
+
+
+@pytest.mark.parametrize("gap_s", [0.25, 3])
+def test_one_wink_across_a_gap_in_the_frames_starts_once(face, winking_face, gap_s):
+    tracker = Tracker()
+    images = [face] * 20 + [winking_face] * 30 + [face] * 20 + [winking_face] * 10
+    results = [tracker.process(image, i / 30 + gap_s * (i > 35)) for i, image in enumerate(images)]
+    assert [gesture.phase for result in results for gesture in result.gestures] == ["start", "end", "start"]

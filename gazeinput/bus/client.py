@@ -1,61 +1,52 @@
 """Listen to a tracker and command it: by polling, blocking, or with asyncio."""
 
+import logging
 import threading
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
 from typing import Self
 
 import msgspec
 import zmq
 
 from gazeinput.bus import commands, sockets
-from gazeinput.bus.commands import Command, Reply
-from gazeinput.bus.follower import NO_TRACKER, Follower
+from gazeinput.bus.commands import NO_LEASE, Command, Configure, Pause, Renew, Reply
+from gazeinput.bus.connection import Connection
+from gazeinput.bus.follower import Follower
 from gazeinput.config import BusConfig, load_config
 from gazeinput.errors import GazeInputError
-from gazeinput.events import Gesture, Message, Result, Sample, Status, decode
+from gazeinput.events import Gesture, Message, Result, Sample, Status
+from gazeinput.logs import start_log
 
-POLL_MS = 20
-QUIET_S = 0.2  # with no sample for this long, an active tracker is taken for dead, and what is held ends
-GONE_S = 1.0  # the same for one that is idle, and sends a sample every 0.4 s
-MAX_WAITING_GESTURES = 65536
-
-
-class Subscription:
-    """Every message as it comes, on the caller's thread."""
-
-    def __init__(self, port: int) -> None:
-        self._socket = sockets.connect(zmq.SUB, port)
-        self._socket.subscribe(b"")
-
-    def receive(self, timeout_ms: int) -> Message | None:
-        """None after the timeout, and for a message of a kind that this version does not know."""
-        if self._socket.poll(timeout_ms):
-            with suppress(msgspec.DecodeError):
-                return decode(self._socket.recv_multipart()[-1])  # type: ignore[no-any-return]
-        return None
-
-    def close(self) -> None:
-        self._socket.close()
+POLL_S = 0.05
+WAIT_SLICE_S = 0.2  # Ctrl-C cannot end a wait on Windows
+SILENT_S = 1.0  # a tracker says something twice a second. One that dies is noticed at once, by its connection.
+FIRST_WORD_S = 10.0  # a tracker listens before it has loaded its models
+MAX_WAITING_GESTURES, MAX_WAITING_COMMANDS = 65536, 1000
+log = logging.getLogger(__name__)
 
 
 class Client:
     """A thread keeps the newest sample and every gesture, so a slow reader never sees old state.
 
     The tracker may start later, or restart. While there is none, samples have the reason `no_tracker`.
-    `port` defaults to the one in the user's config.
+    A pause, settings and a running calibration last until this client closes or its process ends.
+    `port` defaults to the one in the user's config. Raises GazeInputError for a bad port or config.
     """
 
     def __init__(self, port: int | None = None) -> None:
-        self.port = port = BusConfig().but(port=port).port if port is not None else load_config().bus.port
+        start_log()
+        self.port = load_config().bus.port if port is None else BusConfig().but(port=port).port
         self._follower = Follower()
         self._gestures: deque[Gesture] = deque(maxlen=MAX_WAITING_GESTURES)
+        self._unsent: deque[Command] = deque(maxlen=MAX_WAITING_COMMANDS)
+        self._pause = Pause(False)  # this and the settings are told to each new tracker
+        self._settings = Configure()
+        self._connection: Connection | None = None
         self._changed = threading.Condition()
         self._fresh = self._closed = False
-        self._commands, self._sending = sockets.connect(zmq.DEALER, sockets.control_port(port)), threading.Lock()
-        self._thread = threading.Thread(target=self._listen, name="gazeinput", daemon=True)
+        self._thread = threading.Thread(target=self._keep_connected, name="gazeinput", daemon=True)
         self._thread.start()
 
     @property
@@ -65,7 +56,14 @@ class Client:
 
     @property
     def status(self) -> Status:
+        """The newest. Its state is `unreachable` once the tracker has died or fallen silent."""
         return self._follower.status
+
+    @property
+    def lease(self) -> int:
+        """This client's number with the tracker; 0 while it is connected to none."""
+        connection = self._connection
+        return connection.lease if connection else NO_LEASE
 
     def poll(self) -> Result:
         """The newest sample, and the gestures since the last call. Never waits."""
@@ -75,40 +73,49 @@ class Client:
         return result
 
     def wait(self, timeout_s: float | None = None) -> bool:
-        """Until `poll` has a new sample; False if it still has none."""
+        """Until `poll` has something new; False if it still has not."""
         with self._changed:
             self._changed.wait_for(lambda: self._fresh or self._closed, timeout_s)
             return self._fresh
 
     def __iter__(self) -> Iterator[Result]:
         while not self._closed:
-            if self.wait(QUIET_S):  # in short waits, which Ctrl-C can end on Windows too
+            if self.wait(WAIT_SLICE_S):
                 yield self.poll()
 
     async def __aiter__(self) -> AsyncIterator[Result]:
         import asyncio  # noqa: PLC0415 - slow to import, and games do not need it
 
         while not self._closed:
-            if await asyncio.to_thread(self.wait, QUIET_S):
+            if await asyncio.to_thread(self.wait, WAIT_SLICE_S):
                 yield self.poll()
 
     def send(self, command: Command) -> None:
         """Never waits; the command is kept until a tracker is there. Raises GazeInputError if it is malformed."""
-        content = commands.wire(command)
-        with self._sending, suppress(zmq.Again):
-            while sockets.has_message(self._commands):
-                self._commands.recv_multipart()
-            self._commands.send_multipart([b"", content], zmq.DONTWAIT)
+        command = commands.check(command)
+        with self._changed:
+            self._remember(command)
+            if self._connection:
+                self._connection.send(command)
+            else:
+                self._unsent.append(command)
 
     def request(self, command: Command, timeout_s: float = 2.0) -> Status:
-        """Wait for the tracker to obey. Raises GazeInputError if it refuses or does not answer."""
+        """Wait for the tracker to carry it out. Raises GazeInputError if it refuses or does not answer."""
+        command = commands.check(command)
+        end_s = time.monotonic() + timeout_s
+        silence = GazeInputError(f"no tracker answers on port {self.port}")
+        with self._changed:
+            if not (lease := self._changed.wait_for(lambda: self.lease, timeout_s)):
+                raise silence
         with sockets.connect(zmq.REQ, sockets.control_port(self.port)) as socket:
-            socket.send(commands.wire(command))
-            if not socket.poll(int(timeout_s * 1000)):
-                raise GazeInputError(f"no tracker answers on port {self.port}")
+            socket.send(commands.wire(command, lease))
+            if not socket.poll(int(1000 * max(end_s - time.monotonic(), 0))):
+                raise silence
             reply = msgspec.json.decode(socket.recv(), type=Reply)
         if reply.error:
             raise GazeInputError(reply.error)
+        self._remember(command)
         return reply.status
 
     def close(self) -> None:
@@ -116,7 +123,6 @@ class Client:
             self._closed = True
             self._changed.notify_all()
         self._thread.join()
-        self._commands.close()
 
     def __enter__(self) -> Self:
         return self
@@ -124,23 +130,59 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _listen(self) -> None:
-        subscription, follower = Subscription(self.port), self._follower
-        heard_s = awake_s = time.monotonic()
+    def _remember(self, command: Command) -> None:
+        if isinstance(command, Pause):
+            self._pause = command
+        elif isinstance(command, Configure):
+            self._settings = command.after(self._settings)
+
+    def _keep_connected(self) -> None:
         while not self._closed:
-            message, now_s = subscription.receive(POLL_MS), time.monotonic()
-            if now_s - awake_s > GONE_S:  # this process was frozen: what has queued up is old
-                stale, subscription, message = subscription, Subscription(self.port), None
-                stale.close()
-            awake_s = now_s
+            if sockets.is_listening(self.port):
+                connection = self._connect()
+                self._listen(connection)
+                self._take(None, "The tracker has gone")
+                with self._changed:
+                    self._connection = None
+                    connection.close()
             with self._changed:
-                before = follower.sample
-                if message is not None:
-                    heard_s = now_s if isinstance(message, Sample) else heard_s
-                    self._gestures.extend(follower.take(message))
-                elif before is not NO_TRACKER and now_s - heard_s > (QUIET_S if before.active else GONE_S):
-                    self._gestures.extend(follower.lose())
-                if follower.sample is not before:
-                    self._fresh = True
-                    self._changed.notify_all()
-        subscription.close()
+                self._changed.wait_for(lambda: self._closed, POLL_S)
+
+    def _connect(self) -> Connection:
+        with self._changed:
+            self._connection = connection = Connection(self.port)
+            standing = [wish for wish in (self._pause, self._settings) if wish not in (Pause(False), Configure())]
+            for command in *standing, *self._unsent, Renew():
+                connection.send(command)
+            self._unsent.clear()
+            self._changed.notify_all()
+        log.info("connected to port %d, with lease %d", self.port, connection.lease)
+        return connection
+
+    def _listen(self, connection: Connection) -> None:
+        subscription = connection.subscription
+        awake_s = time.monotonic()
+        due_s = awake_s + FIRST_WORD_S
+        while subscription.is_open and not self._closed:
+            message = subscription.receive(int(1000 * POLL_S))
+            if time.monotonic() - awake_s > SILENT_S:  # this process was frozen: what has queued up is old
+                message = subscription.skip_backlog() or (message if isinstance(message, Status) else None)
+                due_s = time.monotonic() + SILENT_S
+            awake_s = time.monotonic()
+            if message:
+                due_s = awake_s + SILENT_S
+                self._take(message)
+            elif awake_s > due_s:
+                self._take(None, f"The tracker on port {self.port} does not answer")
+
+    def _take(self, message: Message | None, cause_of_none: str = "") -> None:
+        follower = self._follower
+        with self._changed:
+            sample, state = follower.sample, follower.status.state
+            gestures = follower.take(message) if message else follower.lose(cause_of_none)
+            self._gestures.extend(gestures)
+            if follower.sample is not sample:
+                self._fresh = True
+                self._changed.notify_all()
+        if follower.status.state != state and not self._closed:
+            log.info("the tracker is %s. %s", follower.status.state, follower.status.message)

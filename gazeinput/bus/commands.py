@@ -1,6 +1,6 @@
 """What a client may ask of the tracker. No command can name a path."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,6 +12,8 @@ from gazeinput.events import Status, Step
 MAX_COMMAND_BYTES = 4096
 LEAST_AREA_SIDE = 0.1  # of the screen: dots closer together than this tell nothing
 Fraction = Annotated[float, Meta(ge=-1, le=2)]  # of the screen, or beside it
+NO_LEASE, LAST_LEASE = 0, 2**24 - 1  # exact in a float, which is all that some OSC programs have
+LeaseNumber = Annotated[int, Meta(ge=NO_LEASE, le=LAST_LEASE)]
 Index = Annotated[int, Meta(ge=0, le=255)]
 
 
@@ -27,12 +29,24 @@ class GetStatus(_Command, frozen=True):
     """Changes nothing."""
 
 
+class Renew(_Command, frozen=True):
+    """This lease lives, and has said all that it wants for now."""
+
+
+class Release(_Command, frozen=True):
+    """End this lease at once."""
+
+
 class Calibrate(_Command, frozen=True):
     """Start a step; the status then carries its progress."""
 
     step: Step = "lens"
     points: Literal[5, 9] = 9
     area: tuple[Fraction, Fraction, Fraction, Fraction] = (0, 0, 1, 1)  # for the dots: left, top, right, bottom
+
+
+class KeepCalibrating(_Command, frozen=True):
+    """The step is on the screen. Once this is sent, the step waits whenever it is not repeated within 0.3 s."""
 
 
 class Cancel(_Command, frozen=True):
@@ -54,7 +68,7 @@ class Hint(_Command, frozen=True):
 
 
 class Pause(_Command, frozen=True):
-    """Turn everything off and release the camera, or resume."""
+    """Turn everything off and release the camera for as long as this lease lasts, or resume."""
 
     paused: bool = True
 
@@ -79,10 +93,14 @@ class UseProfile(_Command, frozen=True):
 
 
 class Configure(_Command, frozen=True):
-    """Replace the gate's limits or the gesture settings, until the tracker exits."""
+    """Set the gate's limits or the gesture settings, for as long as this lease lasts."""
 
     gate: GateConfig | None = None
     gestures: GestureConfig | None = None
+
+    def after(self, earlier: "Configure") -> "Configure":
+        """What holds once both were sent."""
+        return Configure(self.gate or earlier.gate, self.gestures or earlier.gestures)
 
 
 class StandIn(_Command, frozen=True):
@@ -98,7 +116,10 @@ class StandIn(_Command, frozen=True):
 
 Command = (
     GetStatus
+    | Renew
+    | Release
     | Calibrate
+    | KeepCalibrating
     | Cancel
     | Recentre
     | Hint
@@ -112,19 +133,26 @@ Command = (
 )
 
 
+class Request(NamedTuple):
+    command: Command
+    lease: int = NO_LEASE
+
+
 class Reply(Struct, frozen=True):
     error: str | None  # why the command was refused
     status: Status
 
 
-def parse(content: bytes) -> Command:
+def parse(content: bytes) -> Request:
     """Raises GazeInputError for anything but a well-formed command."""
     if len(content) > MAX_COMMAND_BYTES:
         raise GazeInputError(f"a command is at most {MAX_COMMAND_BYTES} bytes")
     try:
-        command: Command = checked(msgspec.json.decode(content), Command, "bad command")  # type: ignore[arg-type]
+        fields = msgspec.json.decode(content, type=dict)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise GazeInputError("bad command: not JSON") from None
+        raise GazeInputError("bad command: not a JSON object") from None
+    lease: int = checked(fields.pop("lease", NO_LEASE), LeaseNumber, "bad lease")  # type: ignore[arg-type]
+    command: Command = checked(fields, Command, "bad command")  # type: ignore[arg-type]
     if isinstance(command, Calibrate):
         left, top, right, bottom = command.area
         if min(right - left, bottom - top) < LEAST_AREA_SIDE:
@@ -132,11 +160,15 @@ def parse(content: bytes) -> Command:
                 f"the calibration area {command.area} is empty or too small: as left, top, right and bottom, "
                 f"it must span {LEAST_AREA_SIDE} of the screen each way"
             )
-    return command
+    return Request(command, lease)
 
 
-def wire(command: Command) -> bytes:
-    """The command's bytes. Raises GazeInputError here, in the sender, if the tracker would refuse them."""
-    content = msgspec.json.encode(command, enc_hook=float)  # the hook takes NumPy's numbers
-    parse(content)
-    return content
+def wire(command: Command, lease: int = NO_LEASE) -> bytes:
+    """The command's bytes."""
+    fields = msgspec.to_builtins(command, enc_hook=float)  # the hook takes NumPy's numbers
+    return msgspec.json.encode(fields | {"lease": lease} if lease else fields)
+
+
+def check(command: Command) -> Command:
+    """Raises GazeInputError here, in the sender, if the tracker would find the command malformed."""
+    return parse(wire(command, LAST_LEASE)).command

@@ -1,71 +1,80 @@
 """Keep a tracker running for a game: join the one that is there, or start one, and start it again if it dies."""
 
-import os
+import logging
 import subprocess
-import sys
 import tempfile
 import threading
+import time
+from collections.abc import Mapping
 
+from gazeinput import processes
+from gazeinput.bus import sockets
 from gazeinput.bus.client import Client
-from gazeinput.bus.commands import GetStatus
-from gazeinput.bus.follower import NO_TRACKER
-from gazeinput.errors import GazeInputError
-from gazeinput.frozen import TRACKER_FLAG
+from gazeinput.config import MOUSE
 
-ANSWER_S, WATCH_S = 0.2, 0.05  # an idle tracker answers within 0.15 s
-FIRST_RETRY_S, LAST_RETRY_S = 0.1, 5.0
+WATCH_S, FIRST_RETRY_S, LAST_RETRY_S = 0.05, 0.1, 10.0
+SOUND_AFTER_S = 5.0  # a tracker that has run for this long is no part of a series of failures
+TOLD_AFTER, MOST_CRASHES = 2, 5  # in a series. One failure is often a lost race for the port.
+log = logging.getLogger(__name__)
 
 
 class Launcher:
-    """Works on a thread, so that the game's window never waits. The tracker exits by itself once unused."""
+    """Works on a thread, so that the game's window never waits. The tracker exits by itself once unused.
 
-    def __init__(self, client: Client, flags: list[str]) -> None:
-        self.error = ""  # why the last tracker that was started gave up
-        self._client, self._flags = client, flags
+    `options` are the flags of `gazeinput serve`. `wants_camera` says whether they, or the config, name one.
+    """
+
+    def __init__(self, client: Client, options: Mapping[str, object], wants_camera: bool) -> None:
+        self._client = client
+        self._options = options
+        self._wants_camera = wants_camera
+        self._error = ""
+        self._failures = self._crashes = 0
         self._stop = threading.Event()
         threading.Thread(target=self._watch, name="gazeinput launcher", daemon=True).start()
+
+    @property
+    def error(self) -> str:
+        """Why there is no tracker, nor soon will be; empty otherwise."""
+        return self._error if self._client.status.state in ("starting", "unreachable", "ended") else ""
 
     def close(self) -> None:
         self._stop.set()
 
     def _watch(self) -> None:
-        retry_s = FIRST_RETRY_S
-        while not self._stop.is_set():
-            if self._client.sample is not NO_TRACKER or self._answers():
-                self.error, retry_s = "", FIRST_RETRY_S
-                self._stop.wait(WATCH_S)
-            elif self._stop.is_set() or self._run() == 0:  # a clip has ended, or the tracker was told to stop
-                return
-            else:
-                self._stop.wait(retry_s)
-                retry_s = min(2 * retry_s, LAST_RETRY_S)
+        pause_s = 0.0
+        while not self._stop.wait(pause_s):
+            pause_s = WATCH_S
+            if self._client.lease or sockets.is_listening(self._client.port):  # a stalled tracker is still there
+                if self._client.sample.reason != "no_tracker":
+                    self._error = ""
+            elif (options := self._options_of_next()) is None:
+                self._error = self._client.status.message
+            elif self._crashes < MOST_CRASHES:  # each of them may flash the camera
+                self._run(options)
+                pause_s = min(FIRST_RETRY_S * 2 ** min(self._failures - 1, 10), LAST_RETRY_S)
 
-    def _answers(self) -> bool:
-        try:
-            self._client.request(GetStatus(), ANSWER_S)
-        except GazeInputError:
-            return False
-        return True
+    def _options_of_next(self) -> Mapping[str, object] | None:
+        """As the last tracker was. None if that was stopped on purpose, or played somebody else's file."""
+        last = self._client.status
+        if last.state == "ended":
+            return None
+        if not last.run or not self._wants_camera:
+            return self._options
+        if last.camera is not None:
+            return {**self._options, "source": last.camera, "player": last.profile}
+        return {**self._options, "source": MOUSE} if last.source == MOUSE else None
 
-    def _run(self) -> int:
-        # -P keeps the game's folder off the tracker's import path. A frozen game is its own interpreter.
-        program = (
-            [sys.executable, TRACKER_FLAG]
-            if getattr(sys, "frozen", False)
-            else [sys.executable, "-P", "-m", "gazeinput"]
-        )
-        self.error = ""
+    def _run(self, options: Mapping[str, object]) -> None:
+        arguments = ["serve", "--for-game", *processes.flags({"port": self._client.port, **options})]
+        log.info("starting: %s", arguments)
+        began_s = time.monotonic()
         with tempfile.TemporaryFile() as errors:
-            code = subprocess.call(
-                [*program, "serve", "--for-game", f"--port={self._client.port}", *self._flags],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-                env=os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1", "PYTHONUTF8": "1"},
-                start_new_session=True,  # Ctrl-C in this game must not end a tracker that others share
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            errors.seek(0)
-            last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        self.error = last_line.removeprefix("gazeinput: ") if code > 0 else ""
-        return code
+            code = processes.start(arguments, stdout=subprocess.DEVNULL, stderr=errors).wait()
+            cause, crashed = processes.explain_exit("The tracker", code, errors)
+        log.info("the tracker exited with %d. %s", code, cause)
+        if code == 0 or time.monotonic() - began_s > SOUND_AFTER_S:
+            self._failures = self._crashes = 0
+        self._failures += code != 0
+        self._crashes += crashed
+        self._error = cause if self._failures >= TOLD_AFTER else ""

@@ -1,27 +1,23 @@
-"""OSC over UDP: senders for the profiles, and the control port."""
+"""OSC over UDP: senders for the profiles, and the control port with its clients."""
 
 import socket
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import lru_cache
+from typing import NamedTuple
 
-from pythonosc import osc_message, osc_message_builder
+from pythonosc import osc_message_builder
 
-from gazeinput.bus import commands, osc_profiles, sockets
-from gazeinput.bus.commands import Calibrate, Cancel, Command, Hint, Pause, Recentre
+from gazeinput.bus import osc_commands, osc_profiles, sockets
+from gazeinput.bus.commands import NO_LEASE, Pause, Renew, Request
+from gazeinput.bus.osc_commands import LeaseOffer
 from gazeinput.config import OscProfile, OscTarget
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Message
 
+Address = tuple[str, int]
 USUAL_PORTS: dict[OscProfile, int] = {"gazeinput": 47732, "vrchat": 9000, "vmc": 39539, "opentrack": 4242}
 TRANSLATORS = {"gazeinput": osc_profiles.native, "vrchat": osc_profiles.vrchat, "vmc": osc_profiles.vmc}
-CALIBRATIONS = {
-    0: Calibrate("lens"),
-    2: Calibrate("winks"),
-    3: Calibrate("quick"),
-    4: Calibrate("check"),
-    5: Calibrate("points", 5),
-    9: Calibrate("points", 9),
-}
 LARGEST_DATAGRAM = 65536
 
 
@@ -61,44 +57,61 @@ class OscSender:
             self._socket.sendto(packet, self._address)
 
 
-class OscControl:
+class _Client(NamedTuple):
+    lease: int
+    listens_on: Address
+    paused: bool  # as its last `/gazeinput/lease` said
+
+
+class OscClients:
+    """Takes commands. A socket that has sent `/gazeinput/lease` owns what it asks for, and gets every message."""
+
     def __init__(self, port: int, stack: ExitStack) -> None:
-        self._socket = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
-        self._socket.setblocking(False)
-        try:
-            self._socket.bind((sockets.LOOPBACK, port))
-        except OSError as error:
-            raise sockets.port_error(port, error.strerror) from None
+        self.socket = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+        self.socket.setblocking(False)
+        self.socket.bind((sockets.LOOPBACK, port))
+        self._port = port
+        self._clients: dict[Address, _Client] = {}  # by the socket that they send from
 
-    def receive(self) -> bytes | None:
-        try:
-            return self._socket.recv(LARGEST_DATAGRAM)
-        except BlockingIOError:
-            return None
+    def receive(self, most: int) -> Iterator[tuple[bytes, Address]]:
+        for _ in range(most):
+            try:
+                yield self.socket.recvfrom(LARGEST_DATAGRAM)
+            except BlockingIOError:
+                return
+            except ConnectionResetError:  # Windows, for a packet of ours that found nobody
+                continue
 
-    @staticmethod
-    def parse(packet: bytes) -> Command:
-        """Numbers may come as `i` or `f`, since Pure Data and TouchDesigner have only floats."""
-        try:
-            message = osc_message.OscMessage(packet) if len(packet) <= commands.MAX_COMMAND_BYTES else None
-        except (osc_message.ParseError, UnicodeDecodeError):
-            message = None
-        command: Command
-        match [message.address, *message.params] if message else None:
-            case ["/gazeinput/calibrate"]:
-                command = Calibrate()
-            case ["/gazeinput/calibrate", int(kind) | float(kind)] if kind in CALIBRATIONS:
-                command = CALIBRATIONS[int(kind)]
-            case ["/gazeinput/cancel"]:
-                command = Cancel()
-            case ["/gazeinput/recentre"]:
-                command = Recentre()
-            case ["/gazeinput/recentre", int(x) | float(x), int(y) | float(y)]:
-                command = Recentre(x, y)
-            case ["/gazeinput/hint", int(x) | float(x), int(y) | float(y)]:
-                command = Hint(x, y)
-            case ["/gazeinput/pause", 0 | 1 as paused]:
-                command = Pause(bool(paused))
-            case _:
-                raise GazeInputError("bad OSC command")
-        return commands.parse(commands.wire(command))
+    def requests(self, packet: bytes, sender: Address) -> list[Request]:
+        """Raises GazeInputError for a malformed packet."""
+        asked = osc_commands.parse(packet)
+        if not isinstance(asked, LeaseOffer):
+            return [Request(asked, self._clients[sender].lease if sender in self._clients else NO_LEASE)]
+        if asked.port == self._port:
+            raise GazeInputError("a lease cannot listen on the tracker's own port")
+        was_paused = any(client.paused for client in self._clients.values() if client.lease == asked.number)
+        client = _Client(asked.number, (sender[0], asked.port or sender[1]), bool(asked.paused))
+        self._clients = {key: other for key, other in self._clients.items() if other.lease != client.lease}
+        self._clients[sender] = client
+        pause = [Request(Pause(client.paused), client.lease)] if client.paused != was_paused else []
+        return [*pause, Request(Renew(), client.lease)]
+
+    def keep_only(self, leases: Collection[int]) -> None:
+        if self._clients:
+            self._clients = {key: client for key, client in self._clients.items() if client.lease in leases}
+
+    def send(self, message: Message) -> None:
+        if self._clients:
+            self._send(osc_profiles.for_clients(message), {client.listens_on for client in self._clients.values()})
+
+    def refuse(self, sender: Address, cause: str) -> bool:
+        """False if the sender has no lease, and so cannot be told."""
+        if client := self._clients.get(sender):
+            self._send([("/gazeinput/text/refusal", (cause,)), ("/gazeinput/refused", (1,))], [client.listens_on])
+        return client is not None
+
+    def _send(self, parts: Iterable[osc_profiles.Osc], receivers: Collection[Address]) -> None:
+        for address, values in parts:
+            for receiver in receivers:
+                with suppress(OSError):
+                    self.socket.sendto(datagram(address, *values), receiver)

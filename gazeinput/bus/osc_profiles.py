@@ -41,6 +41,20 @@ def native(message: Message) -> Iterator[Osc]:
     return ((f"/gazeinput/{address}", values) for address, values in parts)
 
 
+def for_clients(message: Message) -> Iterator[Osc]:
+    """The same, with names and words, for a program that holds a lease and so is known to read strings."""
+    if isinstance(message, Sample):
+        yield "/gazeinput/text/advice", (ADVICE.get(message.reason or "", ""),)
+    elif isinstance(message, Status):
+        words = {"message": message.message, "source": message.source, "player": message.profile}
+        words["camera"] = message.camera or ""
+        words["calibration"] = message.calibration.message if message.calibration else ""
+        for name, text in words.items():
+            yield f"/gazeinput/text/{name}", (text,)
+        yield "/gazeinput/text/cameras", tuple(part for camera in message.cameras.items() for part in camera)
+    yield from native(message)
+
+
 def vrchat(message: Message) -> Iterator[Osc]:
     """Silent while gaze is off, so that VRChat's own animation takes over."""
     if isinstance(message, Sample) and message.active:
@@ -102,7 +116,11 @@ def _status(status: Status) -> Iterator[Osc]:
     yield "notice", (_number(status.notice, get_args(Notice)),)
     if status.accuracy:
         yield "accuracy", tuple(map(float, astuple(status.accuracy)))
+    if status.monitor:
+        yield "monitor", astuple(status.monitor)
     if progress := status.calibration:
+        dot_fraction = UNKNOWN if progress.dot_fraction is None else float(progress.dot_fraction)
+        yield "step", (progress.number, progress.lease, dot_fraction)
         codes = (
             get_args(Step).index(progress.step),
             get_args(Phase).index(progress.phase),

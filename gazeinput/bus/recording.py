@@ -1,33 +1,46 @@
 """Recordings: the bus's own messages, one JSON object a line. No image is ever in one."""
 
+import io
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from gazeinput.errors import GazeInputError
-from gazeinput.events import VERSION, Message, decode
+from gazeinput.events import VERSION, Message, Sample, decode
 
 MAX_LINE_BYTES = 1 << 16
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+MOST_MISSED = 100  # of one gesture between two samples. Each is played, so more would let one line take for ever.
 
 
 def read_recording(path: Path) -> Iterator[Message]:
     """Up to the last whole line, if a crash cut the file off. Raises GazeInputError for damage before that."""
     count = 0
-    with path.open("rb") as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
-            if not line.strip():
-                continue
-            try:
-                message = decode(line.removeprefix(BYTE_ORDER_MARK))
-            except (msgspec.DecodeError, UnicodeDecodeError) as error:
-                if count and not line.endswith(b"\n") and not file.read(1):
-                    return
-                raise GazeInputError(f"{path}, line {number}: not a gazeinput message in UTF-8: {error}") from None
-            if message.v > VERSION:
-                raise GazeInputError(f"{path}: recorded by a newer gazeinput (format {message.v}); upgrade to play it")
-            count += 1
-            yield message
+    last: Sample | None = None
+    for number, message in _numbered_messages(path):
+        if message.v > VERSION:
+            raise GazeInputError(f"{path}: recorded by a newer gazeinput (format {message.v}); upgrade to play it")
+        if isinstance(message, Sample):
+            for name, now in message.counts.items():
+                if last and now - last.counts.get(name, 0) > MOST_MISSED:
+                    raise GazeInputError(f"{path}, line {number}: the count of {name} leaps by over {MOST_MISSED}")
+            last = message
+        count += 1
+        yield message
     if not count:
         raise GazeInputError(f"{path}: the recording is empty")
+
+
+def _numbered_messages(path: Path) -> Iterator[tuple[int, Message]]:
+    with path.open("rb") as raw:
+        encoding = json.detect_encoding(raw.peek(4)[:4])  # the `>` of Windows PowerShell writes UTF-16
+        file = io.TextIOWrapper(raw, encoding, errors="replace")
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), ""), 1):
+            try:
+                if line.strip():
+                    yield number, decode(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                if number > 1 and not line.endswith("\n") and not file.read(1):
+                    return
+                raise GazeInputError(f"{path}, line {number}: not a gazeinput message: {error}") from None

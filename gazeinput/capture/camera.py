@@ -1,151 +1,185 @@
-"""A webcam: only ever the newest frame, and back by itself after any fault."""
+"""A webcam: off until it is wanted, only ever the newest frame, and back by itself after any fault."""
 
-import sys
-import threading
+import logging
+import math
 import time
-from collections.abc import Callable
-from typing import Any
 
-import cv2
-import numpy as np
-from cv2_enumerate_cameras import enumerate_cameras
-
+from gazeinput.capture import devices
+from gazeinput.capture.choice import CameraChoice, Merit
+from gazeinput.capture.devices import Mode
 from gazeinput.capture.frames import Frame
+from gazeinput.capture.names import CameraInfo, CameraMemory
+from gazeinput.capture.stream import Stream, Trouble
+from gazeinput.config import AUTO, camera_index
 from gazeinput.events import State
 
-# DirectShow, since Media Foundation can take many seconds to open. Indexes differ between backends.
-BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-SIZE_PX, FPS = (640, 480), 30  # every webcam gives this without compression
 RETRY_S = 1.0
-FAULT_AFTER_S = 1.0  # of black or identical frames; cameras start dark
-BLACK_LEVEL = 8
-QUEUED_FRAMES = 4  # that V4L2 holds back while nobody reads
-FAULTS: dict[State, str] = {
-    "starting": "Opening {}",
-    "camera_unavailable": "Cannot open {}: it is not plugged in, another program has it, or access is refused",
-    "camera_black": "{} gives only black: open its cover, or allow camera access in the system's privacy settings",
-    "camera_frozen": "{} has frozen; opening it again",
-    "camera_lost": "{} stopped sending frames; waiting for it to come back",
+LOOK_S = 2.0  # how long a camera gets to show a face, while there are others to try
+FAULTS: dict[Trouble, tuple[State, str]] = {
+    "starting": ("starting", "Opening {}"),
+    "absent": ("camera_unavailable", "Cannot open {}: it is not plugged in"),
+    "busy": ("camera_unavailable", "Cannot open {}: it is busy. Close the program that is using it"),
+    "refused": ("camera_unavailable", "Cannot open {}: access is refused. Allow it in the system's settings"),
+    "black": ("camera_black", "{} gives only black: open its cover, or turn on a light"),
+    "frozen": ("camera_frozen", "{} has frozen; opening it again"),
+    "lost": ("camera_lost", "{} stopped sending frames; waiting for it to come back"),
 }
-
-
-def camera_names() -> dict[int, str]:
-    """By index."""
-    return {camera.index: camera.name for camera in enumerate_cameras(BACKEND)}
-
-
-def open_device(index: int) -> cv2.VideoCapture:
-    device = cv2.VideoCapture(index, BACKEND)
-    device.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE_PX[0])
-    device.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE_PX[1])
-    device.set(cv2.CAP_PROP_FPS, FPS)
-    return device
+log = logging.getLogger(__name__)
 
 
 class Camera:
-    """A Source. A thread drains the driver's queue, which would otherwise hand out old frames."""
+    """A Source. `source` is `auto`, an index or a name. One that the player has `picked` is remembered as that."""
 
-    def __init__(self, index: int, opener: Callable[[int], Any] = open_device) -> None:
-        self._names = camera_names()
-        self.name = self._names.get(index, f"camera {index}")
-        self.fault: tuple[State, str] | None = None
-        self._index, self._opener = index, opener
-        self._changed = threading.Condition()
-        self._newest: Frame | None = None
-        self._paused = self._closed = False
-        self._period_s = 0.0
-        self.began_s = self._heard_s = self._listed_s = time.perf_counter()
-        device = opener(index)  # on the caller's thread: macOS asks for permission only from the main one
-        self._fail("starting" if device.isOpened() else "camera_unavailable")
-        self._thread = threading.Thread(target=self._run, args=(device,), name="camera", daemon=True)
-        self._thread.start()
+    def __init__(self, source: str, mode: Mode, picked: bool = False) -> None:
+        self.fault: tuple[State, str] | None = ("starting", "Opening the camera")
+        self.zero_s = time.perf_counter()
+        self._choice = CameraChoice(source, CameraMemory.load())
+        self._mode = mode
+        self._picked = picked
+        self._cameras: list[CameraInfo] = []
+        self._stream: Stream | None = None
+        self._closing: Stream | None = None
+        self._on = False
+        self._remembered = False
+        self._chosen_s = -math.inf
+        self._choose()
+
+    @property
+    def name(self) -> str:
+        camera = self._stream.camera if self._stream else self._choice.own
+        return camera.label if camera else _in_words(self._choice.source)
+
+    @property
+    def rig(self) -> str:
+        camera = self._stream.camera if self._stream else self._choice.own
+        return camera.name if camera else self.name
+
+    @property
+    def camera(self) -> str:
+        return self._choice.own.label if self._choice.own else self._choice.source
 
     def read(self, timeout_s: float) -> Frame | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._newest is not None, timeout_s)
-            frame, self._newest = self._newest, None
-            if not self.fault and time.perf_counter() - self._heard_s > FAULT_AFTER_S:
-                self._fail("camera_lost")  # the driver is stuck in a read
-        if self.fault and time.perf_counter() - self._listed_s > RETRY_S:
-            self._listed_s = time.perf_counter()
-            camera_names()  # runs the main thread's loop, without which macOS tells nobody of a camera plugged in
-        return frame
-
-    def throttle(self, period_s: float) -> None:
-        if period_s != self._period_s:
-            with self._changed:
-                self._period_s = period_s
-                self._changed.notify_all()
-
-    def pause(self, paused: bool) -> None:
-        with self._changed:
-            if paused != self._paused:
-                self._paused, self._newest = paused, None
-                self._fail("starting")
-                self._changed.notify_all()
-
-    def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        self._thread.join(RETRY_S)
-
-    def _run(self, device: Any) -> None:
-        while True:
-            if device.isOpened():
-                self._pump(device)
-            elif not self.fault or self.fault[0] != "camera_lost":
-                self._fail("camera_unavailable")
-            device.release()
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._paused, RETRY_S)
-                self._changed.wait_for(lambda: self._closed or not self._paused)
-                if self._closed:
-                    return
-            device = self._reopen()
-
-    def _reopen(self) -> Any:
-        """Indexes shift when a camera is unplugged: follow this one by name, and never open another in its place."""
-        names, known = camera_names(), self._index in self._names
-        if known and names.get(self._index) != self.name:
-            index = next((index for index, name in names.items() if name == self.name), None)
-            if index is None:
-                return cv2.VideoCapture()
-            self._index, self._names = index, names
-        return self._opener(self._index)
-
-    def _pump(self, device: Any) -> None:
-        """Hand out frames until a pause, the end, or a fault that calls for opening the device again."""
-        last = np.zeros(0, np.uint8)
-        lit_s = moved_s = time.perf_counter()
-        while not (self._paused or self._closed):
-            if (image := self._next_image(device)) is None:
-                return self._fail("camera_lost")
-            now_s = self._heard_s = time.perf_counter()
-            probe = image[:: len(image) // 16 + 1, :: len(image) // 16 + 1].copy()
-            black, same = probe.max() < BLACK_LEVEL, np.array_equal(probe, last)
-            lit_s, moved_s, last = lit_s if black else now_s, moved_s if same and not black else now_s, probe
-            if now_s - moved_s > FAULT_AFTER_S:
-                return self._fail("camera_frozen")
-            if now_s - lit_s > FAULT_AFTER_S:
-                self._fail("camera_black")
-            elif not black and not same:
-                with self._changed:
-                    self.fault, self._newest = None, Frame(image, now_s - self.began_s, now_s)
-                    self._changed.notify_all()
+        if self._on and not (self._stream and self._choice.own and not self.fault):
+            self._search()
+        if not (stream := self._stream):
+            time.sleep(timeout_s)
+            return None
+        frame = stream.read(timeout_s)
+        if frame and self._is_wanted(stream):
+            self._report(None)
+            return frame
+        if stream is self._stream and stream.trouble not in (None, "starting"):
+            self._fail(stream, stream.trouble)
         return None
 
-    def _next_image(self, device: Any) -> np.ndarray | None:
-        """Only `read` is sure to wait for a frame: DirectShow's `grab` returns at once, and a loop on it would spin."""
-        if self._period_s:
-            with self._changed:
-                self._changed.wait_for(lambda: not self._period_s or self._paused or self._closed, self._period_s)
-            if self._period_s and not all(device.grab() for _ in range(QUEUED_FRAMES)):
-                return None
-        delivered, image = device.read()
-        if not delivered:
-            return None
-        return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image  # DirectShow, for a mono camera
+    def note_face(self) -> None:
+        if self._remembered or not (stream := self._stream):
+            return
+        if self._choice.own or stream.has_colour or self._is_good_enough(stream):
+            self._choice.keep(stream.camera)
+            self._remembered = True
+            CameraMemory.remember(stream.camera.label, picked=False)
+        else:
+            self._move_on(stream, Merit.GREY_FACE)
 
-    def _fail(self, state: State) -> None:
-        self.fault = (state, FAULTS[state].format(self.name))
+    def throttle(self, period_s: float) -> None:
+        if self._stream:
+            self._stream.throttle(period_s)
+
+    def turn(self, on: bool) -> None:
+        if on != self._on:
+            self._on = on
+            self._close_stream()
+            self._chosen_s = -math.inf
+            self._report("starting")
+
+    def close(self) -> None:
+        self._on = False
+        self._close_stream()
+        if self._closing:
+            self._closing.join(RETRY_S)
+
+    def _search(self) -> None:
+        """While there is no camera of our own that works. Listing them also lets macOS tell of a new one."""
+        now_s, stream = time.perf_counter(), self._stream
+        if stream and not self._choice.own and not stream.trouble:
+            if now_s - (stream.first_frame_s or now_s) < LOOK_S:
+                return
+            self._choice.judge(stream.camera, Merit.MONOCHROME if stream.monochrome else Merit.PICTURE)
+        if now_s - self._chosen_s < RETRY_S:
+            return
+        camera = self._choose()
+        if stream and (stream.trouble == "starting" or camera == stream.camera):
+            return
+        self._close_stream()
+        if camera:
+            self._stream = Stream(camera, self._mode, self.zero_s, after=self._closing)
+        else:
+            self._report("lost" if self._choice.own else "absent")
+
+    def _choose(self) -> CameraInfo | None:
+        self._chosen_s = time.perf_counter()
+        self._cameras = devices.list_cameras()
+        camera = self._choice.next(self._cameras, self._chosen_s)
+        if camera and self._picked:
+            self._picked = False
+            CameraMemory.remember(camera.label, picked=True)
+        return camera
+
+    def _is_wanted(self, stream: Stream) -> bool:
+        choice = self._choice
+        if choice.own:
+            wanted = choice.is_own(stream.camera, stream.monochrome)
+        else:
+            wanted = not stream.monochrome or self._is_good_enough(stream)
+        if not wanted:
+            self._move_on(stream, Merit.MONOCHROME)
+        return wanted
+
+    def _is_good_enough(self, stream: Stream) -> bool:
+        """Whether one without colour will do."""
+        return self._choice.is_known(stream.camera) or self._choice.is_last_resort(stream.camera, self._cameras)
+
+    def _fail(self, stream: Stream, trouble: Trouble) -> None:
+        choice, camera = self._choice, stream.camera
+        blocked = trouble in ("busy", "black")
+        merit = Merit.BLOCKED if blocked and not stream.monochrome else Merit.NOTHING
+        if choice.is_first_try(camera) and len(choice.candidates(self._cameras)) > 1:  # the best of them is reported
+            self._move_on(stream, merit)
+            return
+        if not choice.own:
+            choice.judge(camera, merit)
+        if stream.has_ended or not self.fault or self.fault[0] != "camera_black":
+            self._report("refused" if blocked and devices.is_refused(camera) else trouble)
+        if stream.has_ended:
+            self._close_stream()
+            self._chosen_s = time.perf_counter()
+
+    def _move_on(self, stream: Stream, merit: Merit) -> None:
+        log.info("passing over %s: %s", stream.camera.label, merit.name)
+        self._choice.judge(stream.camera, merit)
+        self._close_stream()
+        self._chosen_s = -math.inf
+
+    def _close_stream(self) -> None:
+        if self._stream:
+            self._stream.close()
+            self._closing, self._stream = self._stream, None
+
+    def _report(self, trouble: Trouble | None) -> None:
+        fault = (FAULTS[trouble][0], self._words_for(trouble)) if trouble else None
+        if fault != self.fault:
+            log.info("%s", fault[1] if fault else "the camera works")
+            self.fault = fault
+
+    def _words_for(self, trouble: Trouble) -> str:
+        words = FAULTS[trouble][1].format(self.name)
+        if trouble == "absent" and self._cameras:
+            return f"{words}. There is: {', '.join(camera.label for camera in self._cameras)}"
+        return "No camera is plugged in" if trouble == "absent" and self._choice.source == AUTO else words
+
+
+def _in_words(source: str) -> str:
+    if source == AUTO:
+        return "the camera"
+    return f"camera {source}" if camera_index(source) is not None else f"camera {source!r}"

@@ -14,6 +14,8 @@ IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".p
 MAX_IMAGE_BYTES = 1 << 28
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg plays text files as video
 USUAL_FPS = 30.0
+MOST_BAD_FRAMES = 10_000  # in a row. OpenCV answers a damaged frame and the end of the file alike.
+WIDEST_PIXEL = 4.0
 
 
 def is_still(path: Path) -> bool:
@@ -42,7 +44,10 @@ def read_still(path: Path) -> np.ndarray:
 
 
 class Video:
-    """Frames on the file's own timestamps, turned as its rotation tag says. A cut-off file ends early."""
+    """Frames on the file's own timestamps, turned as its rotation tag says, with square pixels.
+
+    Frames that cannot be decoded are passed over, and counted in `damaged_frames`. A cut-off file ends early.
+    """
 
     def __init__(self, path: Path) -> None:
         _size_of(path)
@@ -57,18 +62,42 @@ class Video:
         self.frame_count = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)  # as the header claims
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.period_s = 1 / (fps if 1 <= fps <= 1000 else USUAL_FPS)
+        self.damaged_frames = 0
+        self._stretch = self._pixel_shape()
 
     def __iter__(self) -> Iterator[Frame]:
         last_s = None
         try:
-            while (read := self._capture.read())[0]:
+            while (image := self._next_image()) is not None:
                 time_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 last_s = time_s if last_s is None or time_s > last_s else last_s + self.period_s
-                yield Frame(read[1], last_s)
+                yield Frame(self._squared(image), last_s)
         finally:
             self._capture.release()
         if last_s is None:
             raise GazeInputError(f"{self.path}: no frame of this video can be decoded")
+
+    def _next_image(self) -> np.ndarray | None:
+        for failures in range(MOST_BAD_FRAMES):
+            delivered, image = self._capture.read()
+            if delivered:
+                self.damaged_frames += failures
+                return image
+        return None
+
+    def _pixel_shape(self) -> float:
+        """Width over height, in the upright frame."""
+        width, height = (self._capture.get(part) for part in (cv2.CAP_PROP_SAR_NUM, cv2.CAP_PROP_SAR_DEN))
+        if width <= 0 or height <= 0:
+            return 1.0
+        if not 1 / WIDEST_PIXEL <= width / height <= WIDEST_PIXEL:
+            raise GazeInputError(f"{self.path}: its pixels are {width:.0f}:{height:.0f}, over the limit of 4:1")
+        return height / width if self._capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 else width / height
+
+    def _squared(self, image: np.ndarray) -> np.ndarray:
+        if self._stretch == 1:
+            return image
+        return cv2.resize(image, None, fx=max(self._stretch, 1), fy=max(1 / self._stretch, 1))
 
 
 def _size_of(path: Path) -> int:

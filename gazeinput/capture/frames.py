@@ -30,6 +30,8 @@ class Frame(NamedTuple):
 
 def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int) -> np.ndarray:
     """Grey or BGR, upright and unmirrored. A frame that already is so is not copied."""
+    if not isinstance(image, np.ndarray):
+        raise GazeInputError(f"a frame is a NumPy array, not {type(image).__name__}; did reading it fail?")
     if pixels not in FORMATS:
         raise GazeInputError(f"unknown pixel format {pixels!r}; use one of: {', '.join(FORMATS)}")
     channels, conversion = FORMATS[pixels]

@@ -13,29 +13,36 @@ from gazeinput.events import State
 class Playback:
     """A Source that drops no frame."""
 
+    rig = "video"
+    camera = None
+
     def __init__(self, path: Path, loop: bool = False, speed: float = 1.0) -> None:
         self.name = path.name
         self.fault: tuple[State, str] | None = None
         self._frames = _frames(Video(path), loop)
         self._next: Frame | None = next(self._frames)
-        self._pace, self._paused = Pace(speed), False
+        self._pace = Pace(speed)
+        self._on = False
 
     def read(self, timeout_s: float) -> Frame | None:
         frame = self._next = self._next or next(self._frames, None)  # decoded after the last sample has gone out
         if frame is None:
             self.fault = ("ended", f"{self.name} has ended")
-        elif self._paused:
+        elif not self._on:
             time.sleep(timeout_s)
         elif self._pace.wait_for(frame.time_s, timeout_s):
             self._next = None
             return frame._replace(arrived_s=time.perf_counter())
         return None
 
+    def note_face(self) -> None:
+        """There is nothing to choose."""
+
     def throttle(self, period_s: float) -> None:
         """A video must be decoded whole anyway."""
 
-    def pause(self, paused: bool) -> None:
-        self._paused = paused
+    def turn(self, on: bool) -> None:
+        self._on = on
 
     def close(self) -> None:
         self._frames = iter(())

@@ -37,6 +37,8 @@ def analyze(args: Namespace) -> None:
             _print(tracker.process(frame.image, frame.time_s).messages())
         if ended := tracker.interrupt("no_tracker", 0).gestures:
             _print(msgspec.structs.replace(gesture, frame=gesture.frame - 1) for gesture in ended)
+        if video.damaged_frames:
+            print(f"gazeinput: {args.path}: passed over {video.damaged_frames} damaged frames", file=sys.stderr)
 
 
 def with_progress(items: Iterable[T], total: int) -> Iterable[T]:

@@ -18,8 +18,8 @@ def positive(text: str) -> float:
 FLAGS: dict[str, dict[str, Any]] = {
     "--config": {"type": Path, "metavar": "FILE", "help": "settings, in place of the user's config.toml"},
     "--setup": {"type": Path, "metavar": "FILE", "help": "screen and camera geometry, in the config's format"},
-    "--source": {"help": "a camera's index, a video file, or `mouse`"},
-    "--port": {"type": int, "help": "the bus's port; control is on the next"},
+    "--source": {"help": "a camera's name or index, `auto`, a video file, or `mouse`"},
+    "--port": {"type": int, "help": "the bus's port; commands then go to the next"},
     "--preset": {"choices": get_args(Preset), "help": "CPU cost against accuracy"},
     "--player": {"metavar": "NAME", "help": "the stored profile to use"},
     "--osc": {
@@ -27,6 +27,7 @@ FLAGS: dict[str, dict[str, Any]] = {
         "metavar": "[PROFILE@]HOST:PORT",
         "help": f"send there too; any part alone will do. Profiles: {', '.join(get_args(OscProfile))}",
     },
+    "--log": {"type": Path, "metavar": "FILE", "help": "append a log, for a bug report; it holds no image"},
     "--speed": {"type": positive, "default": 1.0, "help": "play a file this many times as fast"},
 }
 LIVE = ("--config", "--source", "--port", "--preset", "--player")
@@ -46,14 +47,14 @@ def parser() -> argparse.ArgumentParser:
     def add(name: str, run: str, summary: str, *flags: str) -> argparse.ArgumentParser:
         command = subcommands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=run)
-        for flag in flags:
+        for flag in *flags, "--log":
             command.add_argument(flag, **FLAGS[flag])
         return command
 
     add("demo", "windows:demo", "play the demo game", *LIVE)
     serve = add("serve", "serve:serve", "run the tracker", *LIVE, "--osc", "--speed")
     serve.add_argument("--loop", action="store_true", help="play a file again and again")
-    serve.add_argument("--for-game", action="store_true", help="run only while subscribed to, and wait for a camera")
+    serve.add_argument("--for-game", action="store_true", help="run only while a game uses it, and wait for a camera")
     analyze = add(
         "analyze", "analyze:analyze", "print what a video or images show, as JSON lines", "--setup", "--preset"
     )
@@ -72,6 +73,7 @@ def parser() -> argparse.ArgumentParser:
     calibrate.add_argument("--out", type=Path, metavar="FILE", help="where --from writes the profile")
     add("monitor", "windows:monitor", "watch the point, eyes, head, gate and timing", *LIVE)
     add("doctor", "doctor:doctor", "check cameras, light, ports and models", "--config", "--source", "--port")
+    add("cameras", "cameras:show", "list the cameras, without turning any on")
     record = add("record", "record:record", "write a running tracker's events to a new file", "--config", "--port")
     record.add_argument("path", type=Path)
     record.add_argument("--seconds", type=positive, default=math.inf, help="stop after this long")

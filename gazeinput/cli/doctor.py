@@ -13,24 +13,38 @@ import numpy as np
 from gazeinput.bus.client import Client
 from gazeinput.bus.commands import GetStatus
 from gazeinput.bus.server import Server
-from gazeinput.capture.camera import Camera, camera_names
+from gazeinput.bus.sockets import control_port
+from gazeinput.capture.camera import Camera
+from gazeinput.capture.devices import Mode, list_cameras
+from gazeinput.capture.names import CameraInfo, matching
 from gazeinput.capture.playback import Playback
+from gazeinput.capture.source import Source
 from gazeinput.cli.arguments import live_config
-from gazeinput.config import MOUSE, Config, config_folder
+from gazeinput.config import Config, config_folder
 from gazeinput.errors import GazeInputError
-from gazeinput.events import ADVICE
+from gazeinput.events import ADVICE, Sample
 from gazeinput.live.display import Display
 from gazeinput.players.profiles import ProfileStore
 from gazeinput.tracker import Tracker
 
-WATCH_S, ANSWER_S = 3.0, 0.3
+WATCH_S, PATIENCE_S, ANSWER_S = 3.0, 30.0, 1.0
 GOOD_FPS, GOOD_BRIGHTNESS = 20, 50
+VGA_PX, VGA_REACH_CM = 640, 80
+AUTO_FRAMING = "turn off auto-framing (Center Stage, Windows Studio Effects, RightSight): it undoes a calibration"
 
 
 class Finding(NamedTuple):
     topic: str
     fact: str
     remedy: str = ""  # empty when all is well
+
+
+class _Shot(NamedTuple):
+    source: str
+    shape: tuple[int, ...]
+    arrived_s: float
+    brightness: float
+    sample: Sample
 
 
 def doctor(args: Namespace) -> int:
@@ -49,17 +63,19 @@ def _findings(config: Config) -> Iterator[Finding]:
     yield Finding("screen", size) if setup.size_known else Finding("screen", f"size unknown, taken as {size}", remedy)
     yield _profile(config.tracker.profile)
     running = yield from _ports(config)
-    names = camera_names()
-    listed = ", ".join(f"{index}: {name}" for index, name in names.items())
-    yield Finding("cameras", listed or "none found", "" if names else "Plug one in, or play with --source mouse")
+    cameras = list_cameras()
+    listed = ", ".join(f"{camera.index}: {camera.label}" for camera in cameras)
+    yield Finding("cameras", listed or "none found", "" if cameras else "Plug one in, or play with --source mouse")
     try:
         tracker = Tracker(config)
     except GazeInputError as error:
         yield Finding("models", str(error), "Install gazeinput again")
         return
     yield Finding("models", "all three load")
-    if not running and config.tracker.source != MOUSE:
-        yield from _picture(config, tracker)
+    if cameras:
+        yield Finding("framing", AUTO_FRAMING)
+    if not running and config.tracker.source_kind != "mouse":
+        yield from _pictures(config, tracker, cameras)
 
 
 def _profile(name: str) -> Finding:
@@ -80,7 +96,7 @@ def _ports(config: Config) -> Generator[Finding, None, bool]:
     port = config.bus.port
     try:
         with Server(config):
-            yield Finding("ports", f"{port} and {port + 1} are free")
+            yield Finding("ports", f"{port} and {control_port(port)} are free")
     except GazeInputError as refusal:
         try:
             with Client(port) as client:
@@ -95,23 +111,59 @@ def _ports(config: Config) -> Generator[Finding, None, bool]:
     return False
 
 
-def _picture(config: Config, tracker: Tracker) -> Iterator[Finding]:
-    index, levels, reasons = config.tracker.camera_index, [], Counter[str | None]()
-    with closing(Playback(Path(str(config.tracker.source))) if index is None else Camera(index)) as source:
-        end_s, times = time.monotonic() + WATCH_S, []
-        while time.monotonic() < end_s and (source.fault or ("starting",))[0] == "starting":
-            if frame := source.read(0.1):
-                reasons[tracker.process(frame.image, frame.time_s).sample.reason] += 1
-                levels.append(frame.image[::8, ::8].mean())
-                times.append(frame.arrived_s)
-                size = f"{frame.image.shape[1]}x{frame.image.shape[0]}"
-        if len(times) < 2:
-            yield Finding("camera", "no frames", source.fault[1] if source.fault else "Try another with --source")
-            return
-    fps, level, reason = (len(times) - 1) / (times[-1] - times[0]), np.median(levels), reasons.most_common(1)[0][0]
+def _pictures(config: Config, tracker: Tracker, cameras: list[CameraInfo]) -> Iterator[Finding]:
+    wanted = str(config.tracker.source)
+    if config.tracker.source_kind == "video":
+        yield from _picture(Playback(Path(wanted)), tracker)
+        return
+    camera = Camera(wanted, Mode.of(config))
+    findings = list(_picture(camera, tracker))
+    yield from findings
+    if any(finding.remedy for finding in findings):
+        others = [other for other in cameras if other not in matching(camera.camera, cameras)]
+        for other in others:
+            candidate = Camera(other.label, Mode.of(config))
+            if not any(finding.remedy for finding in _picture(candidate, tracker, choosing=False)):
+                yield Finding("camera", f"{other.label} would do", f'Use it with --source "{other.label}"')
+                break
+
+
+def _picture(source: Source, tracker: Tracker, choosing: bool = True) -> Iterator[Finding]:
+    if len(shots := _watch(source, tracker, choosing)) < 2:
+        yield Finding("camera", "no frames", source.fault[1] if source.fault else "Try another with --source")
+        return
+    height, width = shots[-1].shape[:2]
+    fps = (len(shots) - 1) / (shots[-1].arrived_s - shots[0].arrived_s)
     slow = "Add light: webcams slow down in the dark. Try another USB port" if fps < GOOD_FPS else ""
-    yield Finding("camera", f"{source.name}, {size}, {fps:.0f} fps", slow)
+    yield Finding("camera", f"{shots[-1].source}, {width}x{height}, {fps:.0f} fps", slow)
+    level = np.median([shot.brightness for shot in shots])
     yield Finding("light", f"{level:.0f} of 255", ADVICE["too_dark"] if level < GOOD_BRIGHTNESS else "")
-    yield Finding(
-        "face", f"gaze was active on {reasons[None] / len(times):.0%} of frames", ADVICE[reason] if reason else ""
-    )
+    reasons = Counter(shot.sample.reason for shot in shots)
+    reason = reasons.most_common(1)[0][0]
+    active = f"gaze was active on {reasons[None] / len(shots):.0%} of frames"
+    yield Finding("face", active, ADVICE[reason] if reason else "")
+    distances_cm = [shot.sample.head.z_cm for shot in shots if shot.sample.head]
+    if source.camera and distances_cm and width <= VGA_PX and (distance_cm := np.median(distances_cm)) > VGA_REACH_CM:
+        remedy = "Sit closer, or set size_px = [1280, 720] under [camera] and calibrate again"
+        yield Finding("distance", f"about {distance_cm:.0f} cm", remedy)
+
+
+def _watch(source: Source, tracker: Tracker, choosing: bool) -> list[_Shot]:
+    """A few seconds of the camera that the tracker would take, however long that needs to start."""
+    shots: list[_Shot] = []
+    end_s = time.monotonic() + PATIENCE_S
+    with closing(source):
+        source.turn(True)
+        while time.monotonic() < end_s and (source.fault is None or source.fault[0] == "starting"):
+            if not (frame := source.read(0.1)):
+                continue
+            if not shots or shots[-1].source != source.name:
+                shots = []
+                tracker.interrupt("no_camera", 0)
+            sample = tracker.process(frame.image, frame.time_s).sample
+            shots.append(_Shot(source.name, frame.image.shape, frame.arrived_s, frame.image[::8, ::8].mean(), sample))
+            if sample.head and choosing:
+                source.note_face()
+            if frame.arrived_s - shots[0].arrived_s > WATCH_S:
+                break
+    return shots

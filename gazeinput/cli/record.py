@@ -4,10 +4,11 @@ import time
 from argparse import Namespace
 from contextlib import closing, suppress
 
-from gazeinput.bus.client import Client, Subscription
+from gazeinput.bus.client import Client
 from gazeinput.bus.commands import GetStatus
+from gazeinput.bus.connection import Subscription
 from gazeinput.cli.arguments import live_config
-from gazeinput.events import Status, encode
+from gazeinput.events import encode
 
 POLL_MS = 100
 
@@ -19,9 +20,7 @@ def record(args: Namespace) -> None:
         client.request(GetStatus())
     end_s = time.monotonic() + args.seconds
     with closing(Subscription(port)) as subscription, args.path.open("xb") as file, suppress(KeyboardInterrupt):
-        while time.monotonic() < end_s:
+        while subscription.is_open and time.monotonic() < end_s:
             if message := subscription.receive(POLL_MS):
                 file.write(encode(message) + b"\n")
                 file.flush()
-                if isinstance(message, Status) and message.state == "ended":
-                    break

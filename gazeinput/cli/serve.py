@@ -1,54 +1,78 @@
 """`gazeinput serve` and `replay`."""
 
+# ruff: noqa: PLC0415 - the port is taken before the slow imports, so that two games rarely both start a tracker
+
 import signal
 import sys
 import threading
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from gazeinput.bus.server import Server
-from gazeinput.capture.camera import Camera
-from gazeinput.capture.playback import Playback
 from gazeinput.cli.arguments import live_config
-from gazeinput.config import MOUSE, Config
+from gazeinput.config import Config
 from gazeinput.errors import GazeInputError
-from gazeinput.live import service
+from gazeinput.events import Status
 from gazeinput.live.mouse_feed import MouseFeed
 from gazeinput.live.replay import ReplayFeed
-from gazeinput.live.video_feed import VideoFeed
+from gazeinput.live.service import Feed, Service
 
 
 def serve(args: Namespace) -> None:
-    config = live_config(args)
-    with Server(config) as server:  # before the camera, so that a second tracker leaves it alone
-        _run(_feed(config, args), server, config, args.for_game)
+    config, stop = live_config(args), _stop_on_signal()
+    with Server(config) as server:
+        if args.for_game:
+            is_wanted = _parent_is_alive() if args.osc else lambda: False
+            Service(_feed(config, args), server, is_wanted).run(stop)
+        else:
+            Service(_feed(config, args), server, lambda: True).run(stop, _Greeting(config.bus.port))
 
 
 def replay(args: Namespace) -> None:
     config, feed = live_config(args), ReplayFeed(args.path, args.speed)
     with Server(config) as server:
-        _run(feed, server, config, for_game=False)
+        Service(feed, server, lambda: True).run(_stop_on_signal(), _Greeting(config.bus.port))
 
 
-def _feed(config: Config, args: Namespace) -> service.Feed:
-    if config.tracker.source == MOUSE:
+class _Greeting:
+    """Says once that the source works, or gives up if the camera cannot be opened."""
+
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._said = False
+
+    def __call__(self, status: Status) -> None:
+        if self._said or status.state == "starting":
+            return
+        if status.state == "camera_unavailable":
+            raise GazeInputError(status.message)
+        print(f"Serving {status.source} on 127.0.0.1:{self._port}. Ctrl-C stops.", file=sys.stderr)
+        self._said = True
+
+
+def _feed(config: Config, args: Namespace) -> Feed:
+    source, kind = str(config.tracker.source), config.tracker.source_kind
+    if kind == "mouse":
         return MouseFeed(config.gestures)
-    if (index := config.tracker.camera_index) is None:
-        return VideoFeed(Playback(Path(str(config.tracker.source)), args.loop, args.speed), config)
-    camera = Camera(index)
-    try:
-        if camera.fault and camera.fault[0] == "camera_unavailable" and not args.for_game:
-            raise GazeInputError(camera.fault[1])
-        return VideoFeed(camera, config)
-    except GazeInputError:
-        camera.close()
-        raise
+    from gazeinput.capture.camera import Camera
+    from gazeinput.capture.devices import Mode
+    from gazeinput.capture.playback import Playback
+    from gazeinput.live.video_feed import VideoFeed
+
+    if kind == "video":
+        return VideoFeed(Playback(Path(source), args.loop, args.speed), config, is_guest=args.player is None)
+    return VideoFeed(Camera(source, Mode.of(config)), config)
 
 
-def _run(feed: service.Feed, server: Server, config: Config, for_game: bool) -> None:
+def _parent_is_alive() -> Callable[[], bool]:
+    from gazeinput.live.parent import Parent
+
+    return Parent().is_alive
+
+
+def _stop_on_signal() -> threading.Event:
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: stop.set())
-    if not for_game:
-        print(f"Serving {feed.status.source} on 127.0.0.1:{config.bus.port}. Ctrl-C stops.", file=sys.stderr)
-    service.serve(feed, server, stop, exit_when_unused=for_game)
+    return stop

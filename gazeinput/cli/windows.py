@@ -4,13 +4,10 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pygame
 
-from gazeinput.cli.arguments import live_config
-from gazeinput.config import MOUSE
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Step
 from gazeinput.pygame import CalibrationScreen, GazeInput
@@ -36,7 +33,7 @@ def monitor(args: Namespace) -> None:
 
 
 def calibrate(args: Namespace) -> None:
-    with _pygame(), GazeInput(**_tracker_options(args), mouse_fallback=True) as gaze:
+    with _pygame(), GazeInput(**_tracker_options(args)) as gaze:
         surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
         step: Step = "check" if args.check else "points" if args.step.isdecimal() else args.step
         screen = CalibrationScreen(gaze, step, 5 if args.step == "5" else 9)
@@ -47,7 +44,7 @@ def calibrate(args: Namespace) -> None:
         else:
             screen.cancel()
         if not screen.succeeded:
-            raise GazeInputError(f"not {'checked' if args.check else 'calibrated'}: {gaze.trouble or screen.message}")
+            raise GazeInputError(f"not {'checked' if args.check else 'calibrated'}: {screen.message}")
         print(screen.message)
 
 
@@ -76,8 +73,4 @@ def _frames(gaze: GazeInput) -> Iterator[None]:
 
 
 def _tracker_options(args: Namespace) -> dict[str, Any]:
-    """Checked here, so that a wrong path is an error on the terminal and not only in the window."""
-    tracker = live_config(args).tracker
-    if tracker.camera_index is None and tracker.source != MOUSE and not Path(str(tracker.source)).is_file():
-        raise GazeInputError(f"{tracker.source}: no such file")
     return {name: getattr(args, name) for name in ("source", "port", "player", "preset", "config")}

@@ -6,6 +6,7 @@
 """
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -23,6 +24,7 @@ REOPENED_S = 0.03  # or at once, if the eye's state is sure
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
 NO_BLINK_S = 0.35  # after a held gesture of the eyes, while the lids come back
 MOUTH_OPENS, MOUTH_CLOSES, MOUTH_S = 0.6, 0.35, 0.2  # wider and longer than speech
+LET_GO_S = 0.2  # a gesture that a gap in the frames cut off starts again only after it was let go for this long
 LEAST_APART = 0.1  # eyes that are more alike than this never wink, whatever was tuned
 WINKS = ("wink_left", "wink_right")
 EYE_GESTURES = (*WINKS, "eyes_shut")
@@ -46,13 +48,23 @@ class WinkLevels(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Gestures:
     def __init__(self, config: GestureConfig, winks: tuple[WinkLevels, WinkLevels] = (WinkLevels(), WinkLevels())):
-        self.config = config
         self.winks = winks
         self.held: tuple[str, ...] = ()
-        self.counts = dict.fromkeys(GESTURES, 0)
+        self.counts: dict[str, int] = {}
         self._out: list[Gesture] = []
         self._frame, self._time_s = 0, 0.0
+        self._cut_off: set[str] = set()
+        self._own_config = config
+        self.configure(())
         self._forget()
+
+    def configure(self, added: Sequence[GestureConfig]) -> None:
+        """Clients' settings, beside the tracker's own. Each has its sequences, and the last one's timing holds."""
+        self._configs = (self._own_config, *added)
+        self.config = self._configs[-1]
+        self._sequences = [Sequences(config) for config in self._configs]
+        names = [*GESTURES, *(name for config in self._configs for name in config.sequences)]
+        self.counts = {name: self.counts.get(name, 0) for name in names}
 
     @property
     def eyes_at_rest(self) -> bool:
@@ -81,10 +93,14 @@ class Gestures:
         self._forget()
         return self._out
 
+    def cut_off(self) -> None:
+        """Frames have stopped. What is held now will not count as a new gesture when they go on."""
+        self._cut_off.update(self.held)
+
     def _forget(self) -> None:
         self._changing = {name: Lasting() for name in HELD_GESTURES}
         self._closure = Lasting()
-        self._sequences = Sequences()
+        self._sequences = [Sequences(config) for config in self._configs]
         self._blinked_s = self._busy_s = self._lids_lag_until_s = -math.inf
 
     def _shut_eyes(self, states: EyeStates) -> None:
@@ -123,7 +139,11 @@ class Gestures:
 
     def _switch(self, name: str, wanted: bool, after_s: float, sure: bool = True) -> None:
         """Start or end a held gesture, once that has been wanted for so long and the eyes leave no doubt."""
-        if self._changing[name].reaches(after_s, wanted, self._time_s) and sure:
+        if name in self._cut_off:
+            if self._changing[name].reaches(LET_GO_S, not wanted, self._time_s):
+                self._changing[name].restart()
+                self._cut_off.remove(name)
+        elif self._changing[name].reaches(after_s, wanted, self._time_s) and sure:
             self._changing[name].restart()
             self._publish(name, "end" if name in self.held else "start")
 
@@ -133,5 +153,7 @@ class Gestures:
         if phase == "end":
             return
         self.counts = self.counts | {name: self.counts.get(name, 0) + 1}  # samples share the old one
-        if name in GESTURES and (sequence := self._sequences.completed_by(name, self._time_s, self.config)):
-            self._publish(sequence, "fire")
+        if name in GESTURES:
+            completed = [sequences.completed_by(name, self._time_s) for sequences in self._sequences]
+            for sequence in dict.fromkeys(filter(None, completed)):
+                self._publish(sequence, "fire")

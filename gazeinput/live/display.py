@@ -1,6 +1,9 @@
 """The monitor that the player looks at, as the system describes it."""
 
-from contextlib import suppress
+import ctypes
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import screeninfo
 
@@ -15,9 +18,19 @@ SHAPE_TOLERANCE = 1.15
 
 def monitors() -> list[screeninfo.Monitor]:
     """None at all on a machine without a display."""
-    with suppress(screeninfo.ScreenInfoError):
+    with _without_new_ctypes(), suppress(screeninfo.ScreenInfoError):
         return list(screeninfo.get_monitors())
     return []
+
+
+@contextmanager
+def _without_new_ctypes() -> Iterator[None]:
+    """screeninfo defines its C types anew on every call, and before 3.14 ctypes keeps them all: 30 KB a call."""
+    cache = ctypes._pointer_type_cache if sys.version_info < (3, 14) else {}  # type: ignore[attr-defined]
+    known = set(cache)
+    yield
+    for kind in [kind for kind in cache.keys() - known if kind.__module__.startswith("screeninfo")]:
+        del cache[kind]
 
 
 class Display:

@@ -25,7 +25,3 @@ class Notices:
         elif wall_s - self._raised_s > SHOWN_S:
             self.current = None
         self._wall_s, self._size = wall_s, size or self._size
-
-    def excuse(self, wall_s: float) -> None:
-        """The time since the last round went into the tracker's own work."""
-        self._wall_s = wall_s

@@ -1,10 +1,12 @@
 """What is stored about a player: one versioned JSON file each."""
 
 import os
-import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+import filelock
 import msgspec
 from msgspec import Struct
 
@@ -12,11 +14,15 @@ from gazeinput.config import checked, config_folder, read_text
 from gazeinput.errors import GazeInputError
 from gazeinput.intent.gestures import WinkLevels
 from gazeinput.pointing.mapping import Calibration
+from gazeinput.storage import write_atomically
 
 FORMAT = 3
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
 PREFIX, SUFFIX = "player-", ".json"  # the prefix keeps clear of Windows's device names, such as CON
+# Windows cannot replace a file that another program has open. What is saved meanwhile waits beside it, and counts.
+NEWER_SUFFIX = ".newer"
 MAX_ENCODED_NAME = 200
+LOCK_WAIT_S = 0.5  # a save takes milliseconds, and frames wait meanwhile
 
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,25 +71,20 @@ def write_profile(path: Path, profile: Profile) -> None:
     content = msgspec.json.format(msgspec.json.encode(profile)) + b"\n"
     checked(msgspec.json.decode(content), Profile, f"{path}: not saved, the calibration is not plausible")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            with open(Path(folder, "profile"), "wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(file.name, path)
+        write_atomically(path, content)
     except OSError as error:
         raise GazeInputError(f"{path}: not saved: {error.strerror}") from None
 
 
 class ProfileStore:
-    """The profiles in the config folder, by name. A name is any text."""
+    """The profiles in the config folder, by name. A name is any text. Several programs may use one store at once."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or config_folder() / "profiles"
 
     def names(self) -> list[str]:
-        return sorted(unquote(path.stem.removeprefix(PREFIX)) for path in self.folder.glob(f"{PREFIX}*{SUFFIX}"))
+        files = [*self.folder.glob(f"{PREFIX}*{SUFFIX}"), *self.folder.glob(f"{PREFIX}*{NEWER_SUFFIX}")]
+        return sorted({unquote(path.stem.removeprefix(PREFIX)) for path in files})
 
     def path(self, name: str) -> Path:
         if not name.strip() or not name.isprintable() or len(encoded := quote(name, safe="")) > MAX_ENCODED_NAME:
@@ -92,20 +93,65 @@ class ProfileStore:
 
     def load(self, name: str) -> Profile:
         """A blank profile for a new name."""
-        return read_profile(self.path(name)) if self.path(name).exists() else BLANK
+        self._refuse_lookalike(name)
+        newer, path = self._files(name)
+        if newer.exists():
+            with suppress(GazeInputError):  # it has just taken the other's place
+                return read_profile(newer)
+        return read_profile(path) if path.exists() else BLANK
 
     def save(self, name: str, profile: Profile) -> None:
-        write_profile(self.path(name), profile)
+        self.update(name, lambda _: msgspec.structs.replace(profile))
+
+    def update(self, name: str, change: Callable[[Profile], Profile]) -> Profile:
+        """Change what is stored now, so that nothing which another program has saved is lost."""
+        newer, path = self._files(name)
+        with self._locked():
+            stored = self.load(name)
+            if (profile := change(stored)) is not stored:
+                write_profile(newer, profile)
+            with suppress(PermissionError, FileNotFoundError):
+                os.replace(newer, path)
+        return profile
 
     def rename(self, name: str, new_name: str) -> None:
-        if self.path(new_name).exists():
-            raise GazeInputError(f"there is already a profile named {new_name!r}")
-        self._existing(name).rename(self.path(new_name))
+        with self._locked():
+            self._refuse_unknown(name)
+            if new_name in self.names():
+                raise GazeInputError(f"there is already a profile named {new_name!r}")
+            self._refuse_lookalike(new_name, besides=name)
+            for old, new in reversed(list(zip(self._files(name), self._files(new_name), strict=True))):
+                with suppress(FileNotFoundError):
+                    old.rename(new)
 
     def delete(self, name: str) -> None:
-        self._existing(name).unlink()
+        with self._locked():
+            self._refuse_unknown(name)
+            for path in reversed(self._files(name)):
+                path.unlink(missing_ok=True)
 
-    def _existing(self, name: str) -> Path:
-        if not self.path(name).exists():
+    def _files(self, name: str) -> tuple[Path, Path]:
+        return self.path(name).with_suffix(NEWER_SUFFIX), self.path(name)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        lock = filelock.FileLock(self.folder.with_name(f"{self.folder.name}.lock"), LOCK_WAIT_S)
+        try:
+            lock.acquire(poll_interval=0.002)
+        except OSError as error:
+            raise GazeInputError(f"{self.folder}: {error.strerror or 'another program is saving there'}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _refuse_unknown(self, name: str) -> None:
+        if name not in self.names():
             raise GazeInputError(f"no profile named {name!r}; there are: {', '.join(self.names()) or 'none'}")
-        return self.path(name)
+
+    def _refuse_lookalike(self, name: str, besides: str = "") -> None:
+        """On Windows and macOS, names that differ only in case would be one file."""
+        names, file = self.names(), self.path(name).name.lower()
+        for other in names if name not in names else ():
+            if other != besides and f"{PREFIX}{quote(other, safe='')}{SUFFIX}".lower() == file:
+                raise GazeInputError(f"{name!r} differs from the profile {other!r} only in case; use one or the other")

@@ -10,12 +10,11 @@ from typing import Self
 import pygame
 
 from gazeinput.bus import commands
-from gazeinput.bus.client import Client
 from gazeinput.bus.follower import NO_TRACKER
-from gazeinput.bus.launcher import Launcher
-from gazeinput.config import MOUSE, GateConfig, GestureConfig, Preset, load_config
+from gazeinput.bus.link import Link
+from gazeinput.bus.stand_in import StandInEyes
+from gazeinput.config import MOUSE, Config, GateConfig, GestureConfig, Preset, load_config
 from gazeinput.events import ADVICE, GESTURES, Gesture, Result, Sample, Status
-from gazeinput.intent.stand_in import StandInEyes
 from gazeinput.pygame.actions import DEFAULT_BINDINGS, Actions, Binding, load_bindings
 from gazeinput.pygame.devices import Devices, stand_in
 from gazeinput.pygame.script import Script
@@ -26,7 +25,6 @@ STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled
 LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
 STAND_IN_REPEAT_S = 0.1
 USUAL_ERROR = 0.08  # of the screen's diagonal, where no tracker says: about what calibration leaves on real faces
-CAMERA_FAULTS = ("camera_unavailable", "camera_black", "camera_lost")
 
 
 class GazeInput:
@@ -57,14 +55,10 @@ class GazeInput:
         self._actions = Actions(table, (*GESTURES, *gestures.sequences))
         self._configure = commands.Configure(gate, gestures if sequences else None)
         self._devices, self._fallback = Devices(self._actions.keys), StandInEyes(gestures) if mouse_fallback else None
-        self._link: Client | Script
-        self._launcher: Launcher | None = None
-        if isinstance(source, Script):
-            self._link = source
-        elif settings:
-            flags = {"source": source, "player": player, "preset": preset, "config": config}
-            self._link = Client(settings.bus.but(port=port).port)
-            self._launcher = Launcher(self._link, [f"--{k}={v}" for k, v in flags.items() if v is not None])
+        options = {"source": source, "player": player, "preset": preset, "config": config}
+        self._link = source if isinstance(source, Script) else Link(settings or Config(), port, options)
+        if self._configure != commands.Configure():
+            self.send(self._configure)
 
         self.sample: Sample = NO_TRACKER  # the newest, with head, eyes, presence and reliability
         self.status: Status = self._link.status
@@ -74,8 +68,7 @@ class GazeInput:
         self.event_type = pygame.event.custom_type()  # events have `kind` and `name`
         self.by_mouse = False  # whether mouse and keys stand in for the eyes
         self._window = WindowWatch(self.send)
-        self._run: int | None = None
-        self._paused, self._said = False, commands.StandIn()
+        self._said = commands.StandIn()
         self._updated_s = self._said_s = time.perf_counter()
 
     def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
@@ -84,8 +77,6 @@ class GazeInput:
         scripted = isinstance(link, Script)
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s, self.status = now_s, link.status
-        if self.status.run != self._run:
-            self._greet()
         self._window.update(now_s, self.status)
         windowed = self._window.is_open
         sample, gestures = self._poll(now_s) if windowed else link.poll()
@@ -95,7 +86,7 @@ class GazeInput:
 
         actions.begin_frame()
         changes = list(self._devices.changes(events)) if windowed else []
-        calibrating = self.status.calibration is not None and self.status.calibration.phase == "running"
+        calibrating = self.calibrating
         if not focused:
             actions.release(("gesture", "key", "button"))
         elif sample.active and not calibrating:
@@ -131,7 +122,22 @@ class GazeInput:
     @property
     def trouble(self) -> str:
         """Why the tracker has no picture; empty if it has one."""
-        return (self._launcher.error if self._launcher else "") or self.status.message
+        return self._link.trouble
+
+    @property
+    def has_no_camera(self) -> bool:
+        """Whether the tracker has no picture, and will have none until the player sees to `trouble`."""
+        return self._link.has_no_camera
+
+    @property
+    def calibrating(self) -> bool:
+        """Whether a calibration step is running, for any program. Gestures do nothing meanwhile."""
+        return self.status.calibration is not None and self.status.calibration.phase == "running"
+
+    @property
+    def lease(self) -> int:
+        """This game's number with the tracker, as in `status.calibration.lease`; 0 while there is no tracker."""
+        return self._link.lease
 
     @property
     def needs_calibration(self) -> bool:
@@ -167,7 +173,6 @@ class GazeInput:
 
     def pause(self, paused: bool = True) -> None:
         """Turn everything off and release the camera, or resume."""
-        self._paused = paused
         self.send(commands.Pause(paused))
 
     def send(self, command: commands.Command) -> None:
@@ -175,8 +180,6 @@ class GazeInput:
 
     def close(self) -> None:
         """A tracker that a game started exits a second after its last client has gone."""
-        if self._launcher:
-            self._launcher.close()
         self._link.close()
 
     def __enter__(self) -> Self:
@@ -185,17 +188,9 @@ class GazeInput:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _greet(self) -> None:
-        """Tell a new tracker what this game wants."""
-        self._run = self.status.run
-        if self._configure != commands.Configure():
-            self.send(self._configure)
-        if self._paused:
-            self.pause()
-
     def _poll(self, now_s: float) -> Result:
         result, was_by_mouse = self._link.poll(), self.by_mouse
-        no_camera = self.status.state in CAMERA_FAULTS or bool(self._launcher and self._launcher.error)
+        no_camera = self._link.has_no_camera or (was_by_mouse and result.sample.reason in ("no_camera", "no_tracker"))
         self.by_mouse = self.status.source == MOUSE or bool(self._fallback and no_camera)
         if self.status.source == MOUSE:
             eyes = stand_in(self._window.surface)

@@ -4,7 +4,8 @@ from typing import Literal
 
 import pygame
 
-from gazeinput.bus.commands import Calibrate, Cancel
+from gazeinput.bus.commands import Calibrate, Cancel, KeepCalibrating
+from gazeinput.config import MOUSE
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Progress, Step
 from gazeinput.pygame.adapter import GazeInput
@@ -12,7 +13,8 @@ from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_h
 from gazeinput.pygame.error_map import draw_error_map
 from gazeinput.pygame.sound import tones
 
-READING_S, ANSWER_S = 2.7, 2.0
+READING_S, ANSWER_S, NO_CAMERA_S = 2.7, 5.0, 4.0
+KEEP_GOING_S = 0.1  # how often the tracker hears that the step is on the screen
 RESULT_S, OFFER_S, MAP_S = 2.0, 8.0, 30.0  # how long a success, a failure and a check's map are shown
 TICKS = 6  # rising notes, for a player who is looking at the lens and not at the screen
 INTRODUCTIONS: dict[Step, tuple[str, str]] = {
@@ -41,23 +43,13 @@ class CalibrationScreen:
 
     def update(self) -> bool:
         """Call once a frame, after `gaze.update()`. Returns `finished`."""
-        gaze, progress = self._gaze, self._gaze.status.calibration
-        self._stage_s += gaze.elapsed_s
+        self._stage_s += self._gaze.elapsed_s
         if self._stage == "result":
             self._await_answer()
-        elif gaze.by_mouse:
-            self._end(False, "There is no camera to calibrate")
         elif self._stage == "reading":
-            ready = gaze.sample.active and "eyes_shut" not in gaze.sample.held
-            self._stage_s = min(self._stage_s, READING_S if ready else READING_S / 2)
-            if self._stage_s >= READING_S:
-                self._ask()
-        elif progress and progress.phase == "running" and gaze.sample.reason != "no_tracker":
-            self._follow(progress)
-        elif progress and self._stage == "running" and progress.phase != "running":
-            self._end(progress.phase == "done", progress.message)
-        elif self._stage_s > ANSWER_S:
-            self._end(False, "The tracker did not answer")
+            self._await_player()
+        else:
+            self._await_tracker()
         return self.finished
 
     def cancel(self) -> None:
@@ -87,7 +79,11 @@ class CalibrationScreen:
         draw_ring(surface, middle, 4.6 * unit, self._progress.fraction if self._progress else 0, GOOD, unit / 5)
         draw_head(surface, self._gaze.sample, middle, 3.2 * unit)
         if not over:
-            lines = [(self.message, INK), (INTRODUCTIONS[self._step][1], INK), (self._gaze.advice, BAD)]
+            lines = [
+                (self.message, INK),
+                (INTRODUCTIONS[self._step][1], INK),
+                (self._gaze.trouble or self._gaze.advice, BAD),
+            ]
         elif self.succeeded:
             lines = [(self.message, GOOD)]
         else:
@@ -102,14 +98,42 @@ class CalibrationScreen:
 
     @property
     def _may_retry(self) -> bool:
-        return not self.succeeded and not self._gaze.by_mouse
+        return not self.succeeded and self._gaze.status.source != MOUSE and not self._gaze.has_no_camera
 
     def _begin(self) -> None:
         self.message = INTRODUCTIONS[self._step][0]
         self._stage: Literal["reading", "asked", "running", "result"] = "reading"
         self._stage_s, self._ticks = 0.0, 0
+        self._blind_s = self._unsaid_s = 0.0
+        self._lease = self._number_before = 0
         self._progress: Progress | None = None
         self._answering = True  # until it is seen not to be: a key or eyes that are down already are no answer
+
+    def _await_player(self) -> None:
+        gaze = self._gaze
+        self._blind_s = self._blind_s + gaze.elapsed_s if gaze.has_no_camera else 0.0
+        if gaze.status.source == MOUSE or self._blind_s > NO_CAMERA_S:
+            self._end(False, gaze.trouble or "There is no camera to calibrate")
+            return
+        ready = gaze.sample.active and not (gaze.by_mouse or gaze.calibrating or "eyes_shut" in gaze.sample.held)
+        self._stage_s = min(self._stage_s, READING_S if ready else READING_S / 2)
+        if self._stage_s >= READING_S:
+            self._ask()
+
+    def _await_tracker(self) -> None:
+        gaze, progress = self._gaze, self._gaze.status.calibration
+        if progress and progress.lease == self._lease and progress.number > self._number_before:
+            if progress.phase == "running":
+                self._follow(progress)
+            else:
+                self._end(progress.phase == "done", progress.message)
+        elif gaze.lease != self._lease or self._stage_s > ANSWER_S:
+            gaze.send(Cancel())
+            self._end(False, "The tracker did not answer")
+        self._unsaid_s += gaze.elapsed_s
+        if self._unsaid_s >= KEEP_GOING_S:
+            self._unsaid_s = 0.0
+            gaze.send(KeepCalibrating())
 
     def _ask(self) -> None:
         corners = (*self._gaze.to_fraction(0, 0), *self._gaze.to_fraction(*self._size))
@@ -122,6 +146,8 @@ class CalibrationScreen:
         except GazeInputError:
             self._end(False, "The window is too small for the dots, or is off the screen")
         else:
+            before = self._gaze.status.calibration
+            self._lease, self._number_before = self._gaze.lease, before.number if before else 0
             self._stage, self._stage_s = "asked", 0.0
             _play([523])
 

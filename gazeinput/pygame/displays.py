@@ -31,8 +31,8 @@ class StatusBadge:
             draw_text(surface, f"Gaze off: {words}", (left, box.top + 1.15 * unit), unit, BAD, "midleft")
             draw_text(surface, gaze.advice, (left, box.top + 2.3 * unit), int(0.85 * unit), INK, "midleft")
         elif gaze.by_mouse:
-            cause = "No camera.  " if gaze.trouble else ""
-            draw_text(surface, cause + STAND_IN_HELP, (width / 2, height - 0.7 * unit), int(0.85 * unit), INK)
+            draw_text(surface, gaze.trouble, (width / 2, height - 1.6 * unit), int(0.85 * unit), BAD)
+            draw_text(surface, STAND_IN_HELP, (width / 2, height - 0.7 * unit), int(0.85 * unit), INK)
 
 
 class CameraPicker:

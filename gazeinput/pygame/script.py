@@ -6,8 +6,8 @@ from typing import Literal, Self
 from msgspec.structs import replace
 
 from gazeinput.bus.commands import Command, Configure, StandIn
+from gazeinput.bus.stand_in import StandInEyes
 from gazeinput.events import Result, Status
-from gazeinput.intent.stand_in import StandInEyes
 
 
 class Script:
@@ -15,6 +15,10 @@ class Script:
 
     Places are fractions of the window. Steps may be added while it plays.
     """
+
+    lease = 0
+    trouble = ""
+    has_no_camera = False
 
     def __init__(self, fps: float = 60.0) -> None:
         self.frame_s = 1 / fps
@@ -61,7 +65,7 @@ class Script:
     def send(self, command: Command) -> None:
         self.commands.append(command)
         if isinstance(command, Configure) and command.gestures:
-            self._eyes.gestures.config = command.gestures
+            self._eyes.gestures.configure([command.gestures])
 
     def close(self) -> None:
         self._steps.clear()

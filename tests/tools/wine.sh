@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Run a Windows Python under Wine, in a venv that has this checkout's wheel and the tests' packages.
+#   tests/tools/wine.sh FOLDER -m pytest        FOLDER keeps the installation. It needs wine and micromamba.
+set -euo pipefail
+checkout=$(realpath "$(dirname "$0")/../..")
+work=$(realpath -m "$1")
+shift
+export WINEPREFIX=$work/prefix WINEDEBUG=-all LANG=C.UTF-8
+export SDL_XINPUT_ENABLED=0  # Wine 8's xinput1_4.dll leaves a thread that crashes after pygame.quit()
+# Microsoft's C runtime, as Wine 8's lacks crealf for NumPy. No crash dialog, which waits for ever.
+export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+trap 'wineserver -k || true' EXIT  # this prefix's only
+if [ ! -e "$work/ready" ]; then
+    # 3.11: later ones ask WMI, which aborts Wine 8.
+    micromamba create -qy -p "$work/python" --platform win-64 -c conda-forge python=3.11
+    wine winecfg -v win10 </dev/null >/dev/null 2>&1
+    wine "$work/python/python.exe" -m venv --without-pip "$work/venv" </dev/null 2>&1 | cat
+    python3 -m pip wheel -q --no-deps -w "$work" "$checkout"
+    # pip reads markers as for Linux, so what only Windows needs is named here.
+    python3 -m pip install -q --no-compile --target "$work/venv/Lib/site-packages" --platform win_amd64 \
+        --python-version 3.11 --only-binary :all: "$work"/gazeinput-*.whl \
+        pygame-ce colorama pytest hypothesis scikit-image pyinstaller pefile pywin32-ctypes
+    touch "$work/ready"
+fi
+cd "$checkout"
+export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
+# Python under Wine cannot start with a Unix file as stdout.
+wine "$work/venv/Scripts/python.exe" "$@" </dev/null 2>&1 | cat
