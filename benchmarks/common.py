@@ -12,10 +12,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import psutil
 
 from gazeinput.capture.files import Video
 from gazeinput.config import Config, Preset, TrackerConfig
 from gazeinput.tracker import Tracker
+from tests.fake_cameras import FakeCameras, build_library
 
 DATA = Path(os.environ.get("GAZEINPUT_DATA", Path(__file__).parents[2] / "shared/data"))
 COMMAND = [sys.executable, "-m", "gazeinput"]
@@ -46,10 +48,19 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
+def camera_showing(clip: str, folder: Path) -> dict[str, str]:
+    """The environment of a process whose one camera gives this clip, forth and back, as YUYV VGA at 30 fps."""
+    cameras = FakeCameras(folder / clip, build_library(folder))
+    rng = np.random.default_rng(0)  # a sensor never gives the same frame twice
+    frames = [frame ^ rng.integers(2, size=frame.shape, dtype="u1") for frame in clip_frames(clip, 300)]
+    cameras.plug(0, "Webcam", cameras.mode(frames + frames[-2:0:-1]))
+    return os.environ | cameras.environment
+
+
 @contextmanager
-def running(*args: object) -> Iterator[subprocess.Popen[str]]:
+def running(*args: object, env: dict[str, str] | None = None) -> Iterator[subprocess.Popen[str]]:
     with subprocess.Popen(
-        list(map(str, args)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        list(map(str, args)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=env
     ) as process:
         try:
             yield process
@@ -62,6 +73,14 @@ def seconds_of(*args: object) -> float:
     began = time.perf_counter()
     subprocess.run([*COMMAND, *map(str, args)], capture_output=True, check=True)
     return time.perf_counter() - began
+
+
+def share_of_a_core(process: subprocess.Popen[str], seconds: float) -> float:
+    """In percent, over the time to come."""
+    watched = psutil.Process(process.pid)
+    before_s = sum(watched.cpu_times()[:2])
+    time.sleep(seconds)
+    return float(100 * (sum(watched.cpu_times()[:2]) - before_s) / seconds)
 
 
 def row(*cells: object) -> None:

@@ -20,10 +20,9 @@ SERVE = ("serve", "--source", DATA / "clips/winks.mp4", "--loop", "--speed", 100
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 pygame.init()
 pygame.display.set_mode((640, 480))
-# A second subscriber never reads, as a game that hangs.
-with scratch(), running(*COMMAND, *SERVE) as tracker, Client(PORT) as client, closing(Subscription(PORT)):
+with scratch(), running(*COMMAND, *SERVE) as tracker, Client(PORT) as client:
     client.request(commands.GetStatus(), 10)
-    with GazeInput(port=PORT) as gaze:
+    with GazeInput(port=PORT) as gaze, closing(Subscription(PORT)):  # that one never reads, as a game that hangs
         row("minutes played", "tracker MB", "game MB", "ms a frame", "starts", "ends")
         starts = ends = 0
         for report in range(1, REPORTS + 1):

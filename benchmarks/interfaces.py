@@ -14,10 +14,10 @@ import psutil
 import pygame
 import zmq
 
-from benchmarks.common import COMMAND, DATA, PORT, clip_frames, row, running, scratch, seconds_of
+from benchmarks.common import COMMAND, DATA, PORT, camera_showing, row, running, scratch, seconds_of, share_of_a_core
 from demo_game.game import FPS, Game
 from demo_game.menus import start
-from demo_game.scenery import SIZE
+from demo_game.play import Play
 from demo_game.stage import BINDINGS
 from gazeinput import Client, Sample, commands
 from gazeinput.bus import sockets
@@ -28,7 +28,9 @@ from gazeinput.events import encode
 from gazeinput.pygame import GazeInput
 
 WATCH_S, STALL_S = 20, 60
-TRACKER = (sys.executable, "-m", "benchmarks.live_tracker")
+TRACKER = (*COMMAND, "serve", "--port", PORT)
+SIZE = (1920, 1080)
+Camera = dict[str, str]
 ECHO = "import zmq; s = zmq.Context().socket(zmq.REP); s.bind('tcp://127.0.0.1:%d')\nwhile 1: s.send(s.recv())"
 
 
@@ -36,44 +38,46 @@ def percentiles_ms(title: str, seconds: list[float]) -> None:
     row(f"{title}, ms: median, 99th percentile", *np.percentile(seconds, [50, 99]) * 1000)
 
 
-def load(frames: Path, title: str, *extras: str) -> None:
-    with running(*TRACKER, frames, PORT, *extras) as process, Client(PORT):
+def await_port() -> None:
+    while not sockets.is_listening(PORT):
+        time.sleep(0.01)
+
+
+def load(camera: Camera, title: str, *flags: str) -> None:
+    with running(*TRACKER, *flags, env=camera) as process, Client(PORT):
         time.sleep(4)
-        watched = psutil.Process(process.pid)
-        before_s = sum(thread.user_time + thread.system_time for thread in watched.threads())
-        time.sleep(WATCH_S)
-        spent_s = sum(thread.user_time + thread.system_time for thread in watched.threads()) - before_s
-        row(f"live, {title}: % of a core, MB", 100 * spent_s / WATCH_S, watched.memory_info().rss / 1e6)
+        share = share_of_a_core(process, WATCH_S)
+        row(f"live, {title}: % of a core, MB", share, psutil.Process(process.pid).memory_info().rss / 1e6)
 
 
-def latency(frames: Path) -> None:
+def latency(camera: Camera) -> None:
     delays: dict[str, list[float]] = {"ZeroMQ": [], "OSC": []}
-    with (
-        socket.socket(type=socket.SOCK_DGRAM) as udp,
-        closing(Subscription(PORT)) as subscription,
-        running(*TRACKER, frames, PORT, "osc"),
-    ):
+    with socket.socket(type=socket.SOCK_DGRAM) as udp, running(*TRACKER, "--osc", PORT + 2, env=camera):
         udp.bind((sockets.LOOPBACK, PORT + 2))
-        while len(delays["OSC"]) < 30 * WATCH_S:
-            if isinstance(sample := subscription.receive(1000), Sample) and sample.head:
-                delays["ZeroMQ"].append(time.perf_counter() - sample.time_s)
-                last = datagram("/gazeinput/frame", sample.frame)  # the last of the sample's messages
-                while select.select([udp], [], [], 0.02)[0] and udp.recv(256) != last:
-                    pass
-                delays["OSC"].append(time.perf_counter() - sample.time_s)
+        await_port()
+        with closing(Subscription(PORT)) as subscription:
+            while len(delays["OSC"]) < 30 * WATCH_S:
+                if isinstance(sample := subscription.receive(1000), Sample) and sample.head and sample.captured_s:
+                    delays["ZeroMQ"].append(time.perf_counter() - sample.captured_s)
+                    last = datagram("/gazeinput/frame", sample.frame)  # the last of the sample's messages
+                    while select.select([udp], [], [], 0.02)[0] and udp.recv(256) != last:
+                        pass
+                    delays["OSC"].append(time.perf_counter() - sample.captured_s)
     for name, values in delays.items():
         percentiles_ms(f"from a frame's arrival to a subscriber, {name}", values[30:])
 
 
 def bare_round() -> None:
-    with running(sys.executable, "-c", ECHO % PORT), sockets.connect(zmq.REQ, PORT) as asker:
-        rounds = []
-        for _ in range(200):
-            time.sleep(0.01)
-            began_s = time.perf_counter()
-            asker.send(encode(Sample()))
-            asker.recv()
-            rounds.append(time.perf_counter() - began_s)
+    rounds = []
+    with running(sys.executable, "-c", ECHO % PORT):
+        await_port()
+        with sockets.connect(zmq.REQ, PORT) as asker:
+            for _ in range(200):
+                time.sleep(0.01)
+                began_s = time.perf_counter()
+                asker.send(encode(Sample()))
+                asker.recv()
+                rounds.append(time.perf_counter() - began_s)
     percentiles_ms("a bare ZeroMQ round between two processes", rounds[5:])
 
 
@@ -88,10 +92,10 @@ def start_up() -> None:
     row("from starting `serve` to its first sample, s", np.median(seconds))
 
 
-def game(frames: Path) -> None:
+def game(camera: Camera) -> None:
     pygame.init()
     surface, clock = pygame.display.set_mode(SIZE), pygame.time.Clock()
-    with running(*TRACKER, frames, PORT) as process:
+    with running(*TRACKER, env=camera) as process:
         with Client(PORT) as client:
             client.request(commands.GetStatus(), 10)
         with GazeInput(BINDINGS, port=PORT) as gaze:
@@ -107,14 +111,16 @@ def game(frames: Path) -> None:
                 1000 * spent[600],
                 1000 * np.median(spent[600:]),
             )
-            demo = Game(gaze)
-            demo.stage.taught = True
+            demo = Game(gaze, SIZE)
+            demo.stage.file.saved.taught = True
             demo.screen, work = start(demo.stage), []
             began_s = time.perf_counter()
             for frame in range(900):
                 frame_s = time.perf_counter()
                 demo.update(pygame.event.get())
-                demo.screen.viewfinder.scoped = frame % 120 < 60  # type: ignore[attr-defined]
+                if isinstance(demo.screen, Play) and frame % 120 < 60:
+                    finder = demo.screen.viewfinder
+                    finder.eyes = finder.eyes._replace(scope=pygame.Vector2(SIZE) / 2)
                 demo.draw(surface)
                 pygame.display.flip()
                 work.append(time.perf_counter() - frame_s)
@@ -161,15 +167,12 @@ def _first_frames(folder: Path, count: int) -> Path:
 if __name__ == "__main__":
     os.environ |= LIBRARY_SETTINGS | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     with scratch() as folder:
-        for name, clip_name in {"player": "dim.mp4", "nobody": "empty.mp4"}.items():
-            frames = np.array(list(clip_frames(clip_name, 600)))
-            # A sensor never gives the same frame twice.
-            frames ^= np.random.default_rng(0).integers(2, size=frames.shape, dtype="u1")
-            frames.tofile(folder / name)
-            load(folder / name, name)
-        load(folder / "player", "player, preset low", "low")
-        latency(folder / "player")
+        player = camera_showing("dim.mp4", folder)
+        load(player, "player")
+        load(player, "player, preset low", "--preset", "low")
+        load(camera_showing("empty.mp4", folder), "nobody")
+        latency(player)
         bare_round()
         start_up()
         command_line(folder)
-        game(folder / "player")
+        game(player)

@@ -1,42 +1,43 @@
-"""Buttons that are chosen by dwelling, or by a click."""
+"""Buttons. A look only lights one up; a wink, shut eyes, a key or a click chooses it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import pygame
 
-from demo_game.stage import FAINT, GOLD, INK, Screen, Stage, panel
-from gazeinput.pygame import Dwell, draw_text
+from demo_game.stage import EDGE, FAINT, GOLD, INK, Screen, Stage, panel
+from gazeinput.pygame import Picker, draw_text
 
-BUTTON_SIZE = (300, 130)
-DWELL_S, SLOW_DWELL_S = 1.25, 2.0
-READING_S = 0.8  # a new screen is not chosen from by a gaze that happened to rest there
+HELP = "Look at a button, then wink or shut your eyes for a second"
+GAP, LARGEST = 0.03, (340, 150)  # between cells, of the picture; of a button, in design pixels
 
 
 @dataclass(eq=False)
 class Button:
     label: str
-    centre: tuple[int, int]
     action: Callable[[], Screen | None]
     note: Callable[[], str] = str
-
-    @property
-    def rect(self) -> pygame.Rect:
-        return pygame.Rect(self.centre, BUTTON_SIZE).move(-BUTTON_SIZE[0] // 2, -BUTTON_SIZE[1] // 2)
+    rect: pygame.Rect | None = None
 
 
 class Buttons:
-    def __init__(self, stage: Stage, *buttons: Button) -> None:
+    """In a grid between two fractions of the height. `columns` is for a wide screen and for an upright one."""
+
+    def __init__(self, stage: Stage, buttons: list[Button], span: tuple[float, float], columns: tuple[int, int]):
         self.buttons = buttons
-        self._stage, self._dwell, self._shown_s = stage, Dwell(stage.gaze), stage.time_s
-        self._panels = {False: panel(BUTTON_SIZE), True: panel(BUTTON_SIZE, GOLD)}
+        self.picker = Picker(stage.gaze)
+        self._stage = stage
+        self._span = span
+        self._columns = columns
+        self._arrange()
 
     def update(self) -> Screen | None:
         stage = self._stage
-        self._dwell.seconds = SLOW_DWELL_S if stage.settings.slow_dwell else DWELL_S
-        chosen = self._dwell.update(self.buttons if stage.time_s - self._shown_s > READING_S else ())
-        if stage.gaze.pressed("choose"):
-            chosen = next((b for b in self.buttons if b.rect.collidepoint(pygame.mouse.get_pos())), self._dwell.target)
+        self._arrange()
+        lit = self.picker.update(self.buttons)
+        chosen = lit if stage.gaze.pressed("choose") else None
+        if stage.gaze.pressed("click"):
+            chosen = next((b for b in self.buttons if b.rect and b.rect.collidepoint(pygame.mouse.get_pos())), None)
         if chosen is None:
             return None
         stage.play("choose")
@@ -44,11 +45,22 @@ class Buttons:
         return screen
 
     def draw(self, surface: pygame.Surface) -> None:
+        px = self._stage.layout.px
         for button in self.buttons:
-            rect, note, looked_at = button.rect, button.note(), button is self._dwell.target
-            surface.blit(self._panels[looked_at], rect)
-            draw_text(surface, button.label, (rect.centerx, rect.centery - (16 if note else 0)), 48, INK)
-            draw_text(surface, note, (rect.centerx, rect.centery + 22), 28, FAINT)
-            if looked_at:
-                bar = (rect.left + 30, rect.bottom - 20, (rect.width - 60) * self._dwell.progress, 8)
-                pygame.draw.rect(surface, GOLD, bar, border_radius=4)
+            rect, note, lit = pygame.Rect(button.rect or ()), button.note(), button is self.picker.target
+            surface.blit(panel(rect.size, GOLD if lit else EDGE, px(5 if lit else 2)), rect)
+            room_px = 0.9 * rect.width
+            label_y = rect.centery - (px(16) if note else 0)
+            draw_text(surface, button.label, (rect.centerx, label_y), px(48), GOLD if lit else INK, room_px=room_px)
+            draw_text(surface, note, (rect.centerx, rect.centery + px(24)), px(28), FAINT, room_px=room_px)
+
+    def _arrange(self) -> None:
+        layout, (top, bottom) = self._stage.layout, self._span
+        columns = self._columns[layout.upright]
+        rows = -(-len(self.buttons) // columns)
+        cell = layout.at(1 / columns - GAP, (bottom - top) / rows - GAP)
+        size = (min(cell.x, layout.px(LARGEST[0])), min(cell.y, layout.px(LARGEST[1])))
+        for index, button in enumerate(self.buttons):
+            row, column = divmod(index, columns)
+            centre = layout.at((column + 0.5) / columns, top + (bottom - top) * (row + 0.5) / rows)
+            button.rect = pygame.Rect(centre - pygame.Vector2(size) / 2, size)

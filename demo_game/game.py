@@ -5,41 +5,48 @@ from typing import Any
 import pygame
 
 from demo_game.menus import Calibrating, Title
-from demo_game.scenery import SIZE
 from demo_game.stage import BINDINGS, Screen, Stage
-from gazeinput.pygame import GazeInput, StatusBadge, draw_text
+from gazeinput.pygame import GazeInput, StatusBadge
 
 FPS = 60
+WINDOW_SHARE = 0.7  # of the screen, after F11
 
 
 class Game:
-    def __init__(self, gaze: GazeInput, seed: int | None = None) -> None:
-        self.stage = Stage(gaze, seed)
+    def __init__(self, gaze: GazeInput, size: tuple[int, int], seed: int | None = None) -> None:
+        self.stage = Stage(gaze, size, seed)
         self.screen: Screen = Title(self.stage)
-        self._badge, self._offered_calibration = StatusBadge(gaze), False
+        self._badge = StatusBadge(gaze)
+        self._offered_calibration = False
 
     def update(self, events: list[pygame.event.Event]) -> None:
-        stage, gaze = self.stage, self.stage.gaze
+        stage, gaze, screen = self.stage, self.stage.gaze, self.screen
         gaze.update(events)
         stage.update(events)
         if gaze.pressed("pause"):  # no toggle binding: that would turn the camera back on when the focus goes
             stage.paused = not stage.paused
             gaze.pause(stage.paused)
         if gaze.pressed("recentre"):
-            gaze.recentre(pygame.Vector2(SIZE) / 2)
-        if gaze.needs_calibration and not self._offered_calibration and isinstance(self.screen, Title):
-            self._offered_calibration, self.screen = True, Calibrating(stage, "quick")
-        if gaze.pressed("back"):
-            if isinstance(self.screen, Calibrating):
-                self.screen.cancel()
-            stage.quit, self.screen = isinstance(self.screen, Title), Title(stage)
-        if not stage.paused:
-            self.screen = self.screen.update()
+            gaze.recentre(stage.layout.at(0.5, 0.5))
+        if gaze.needs_calibration and not self._offered_calibration and isinstance(screen, Title):
+            self._offered_calibration = True
+            self.screen = Calibrating(stage, "quick")
+        elif gaze.pressed("back"):
+            if isinstance(screen, Calibrating):
+                screen.cancel()
+            stage.quit = isinstance(screen, Title)
+            self.screen = Title(stage)
+        elif not stage.paused:
+            self.screen = screen.update()
+        if self.screen is not screen:
+            stage.bind_scope()  # the wink that chose a button must not leave the scope up
 
     def draw(self, surface: pygame.Surface) -> None:
+        if surface.get_size() != self.stage.layout.size:
+            self.stage.resize(surface.get_size())
         self.screen.draw(surface)
         if self.stage.paused:
-            draw_text(surface, "Paused, with the camera off. Press P to go on.", surface.get_rect().center, 56)
+            self.stage.write(surface, "Paused, with the camera off. Press P to go on.", 0.42, 56)
         elif not isinstance(self.screen, Calibrating):
             self._badge.draw(surface)
 
@@ -47,10 +54,9 @@ class Game:
 def play(**tracker_options: Any) -> None:
     """Until the player quits. The options go to GazeInput."""
     with GazeInput(BINDINGS, mouse_fallback=True, **tracker_options) as gaze:
-        # Full screen, because gaze is only good to a few centimetres.
-        surface = pygame.display.set_mode(SIZE, pygame.SCALED | pygame.RESIZABLE | pygame.FULLSCREEN)
         pygame.display.set_caption("Moonlit")
-        game, clock = Game(gaze), pygame.time.Clock()
+        surface = _open_window(full_screen=True)  # gaze is only good to a few centimetres
+        game, clock = Game(gaze, surface.get_size()), pygame.time.Clock()
         while not game.stage.quit:
             events = pygame.event.get()
             game.update(events)
@@ -60,4 +66,11 @@ def play(**tracker_options: Any) -> None:
             for event in events:
                 game.stage.quit |= event.type == pygame.QUIT
                 if event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
-                    pygame.display.toggle_fullscreen()
+                    surface = _open_window(full_screen=not surface.get_flags() & pygame.FULLSCREEN)
+
+
+def _open_window(full_screen: bool) -> pygame.Surface:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    if full_screen:
+        return pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+    return pygame.display.set_mode((WINDOW_SHARE * width, WINDOW_SHARE * height), pygame.RESIZABLE)

@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 
-from demo_game.scenery import HEIGHT, WIDTH
+from demo_game.layout import Layout
 
 CELL_PX, BLUR_CELLS = 10, 3.5
 # By heat, from none to most: red, green, blue and opacity.
@@ -11,12 +11,13 @@ STOPS, COLOURS = (0, 0.15, 0.5, 1), ((90, 60, 200, 0), (130, 70, 210, 130), (250
 
 
 class HeatMap:
-    def __init__(self) -> None:
-        self._seconds = np.zeros((HEIGHT // CELL_PX, WIDTH // CELL_PX))
+    def __init__(self, layout: Layout) -> None:
+        self._seconds = np.zeros((layout.height // layout.px(CELL_PX), layout.width // layout.px(CELL_PX)))
 
-    def add(self, point: tuple[float, float], seconds: float) -> None:
-        if 0 <= point[0] < WIDTH and 0 <= point[1] < HEIGHT:
-            self._seconds[int(point[1] // CELL_PX), int(point[0] // CELL_PX)] += seconds
+    def add(self, x: float, y: float, seconds: float) -> None:
+        """At fractions of the picture."""
+        if 0 <= x < 1 and 0 <= y < 1:
+            self._seconds[int(y * self._seconds.shape[0]), int(x * self._seconds.shape[1])] += seconds
 
     def picture(self, size: tuple[int, int]) -> pygame.Surface:
         down, across = (

@@ -1,104 +1,167 @@
-"""The tutorial and the nights themselves."""
+"""The lessons, and the nights themselves."""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pygame
 
 from demo_game.heat_map import HeatMap
-from demo_game.rules import FAR_SPOTS, NEAR_SPOTS, NIGHTS, Animal, Outing, Picture
-from demo_game.scenery import WIDTH
+from demo_game.rules import NIGHTS, Eyes, Meadow, Outing, Picture
 from demo_game.stage import FAINT, GOLD, INK, Screen, Stage, panel
 from demo_game.viewfinder import Viewfinder
+from demo_game.wildlife import PATHS, Animal
 from gazeinput.pygame import AwayCurtain, HudFade, draw_text
 
 EASED_PACE, FROWN = 0.6, -0.6
-LESSON_PATIENCE_S = 12.0  # then any picture will do, for a player who cannot wink
-BANNER_S = 2.0
+BANNER_S = 2.5
+HUD_SIZE = (660, 84)
+STAG_HINT = "Something waits in the thicket. Shut your eyes, or look away, to let it out."
+
+
+class Lesson(NamedTuple):
+    kind: str
+    task: str
+    note: str
+
+
 LESSONS = (
-    ("fox", NEAR_SPOTS[1], "Rest your eyes on the fox", "The picture takes itself. Blink as much as you like."),
-    (
-        "owl",
-        FAR_SPOTS[2],
-        "Shut one eye, and look at the owl",
-        "Close-ups through the scope are worth far more. Space works too.",
+    Lesson(
+        "fox",
+        "Look at the fox, and hold one eye shut",
+        "Turn your head a little to put the ring on it. An open mouth or Space works too.",
+    ),
+    Lesson(
+        "hare",
+        "Now the hare, before it notices you",
+        "A stare scares it, a blink spoils the picture, and a scope that stays up fogs.",
+    ),
+    Lesson(
+        "stag",
+        "Shut both eyes until you hear the chime",
+        "The stag comes out only while you are not looking. Then take its picture.",
     ),
 )
 
 
-class Tutorial:
+class Lessons:
     def __init__(self, stage: Stage, then: Callable[[], Screen]) -> None:
         self.viewfinder = Viewfinder(stage)
-        self._stage, self._then, self._lesson = stage, then, 0
-        self.animal = Animal(*LESSONS[0][:2], math.inf)
+        self.meadow = Meadow(stage.rng)
+        self.number = 0
+        self._stage = stage
+        self._then = then
 
     def update(self) -> Screen:
-        self.animal.age_s += self._stage.gaze.elapsed_s
-        ready = self._lesson == 0 or self.viewfinder.scoped or self.animal.age_s > LESSON_PATIENCE_S
-        if self.viewfinder.update([self.animal] if ready else []):
-            self.viewfinder.show(Picture(self.animal, 100 if self.viewfinder.scoped else 20, self.viewfinder.scoped))
-            if self._lesson + 1 == len(LESSONS):
-                self._stage.taught = True
-                return self._then()
-            self._lesson += 1
-            self.animal = Animal(*LESSONS[self._lesson][:2], math.inf)
-        return self
+        stage, meadow, kind = self._stage, self.meadow, LESSONS[self.number].kind
+        if not meadow.animals:
+            meadow.stag_waits = kind == "stag"
+            meadow.animals += [] if kind == "stag" else [Animal.from_a_bush(kind, PATHS[1], stage.rng)]
+        eyes = self.viewfinder.update()
+        if self.number == 0:
+            meadow.animals[0].alarm = 0.0  # this one is tame, so that there is time to read
+        picture = _with_chime(stage, meadow, lambda: meadow.advance(stage.gaze.elapsed_s, eyes, stage.layout))
+        if picture:
+            self.viewfinder.show(picture)
+            self.number += bool(picture.points)
+        if self.number < len(LESSONS):
+            return self
+        stage.file.saved.taught = True
+        stage.file.write()
+        return self._then()
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.viewfinder.draw(surface, [self.animal])
-        *_, task, note = LESSONS[self._lesson]
-        draw_text(surface, task, (WIDTH / 2, 110), 60, INK)
-        draw_text(surface, note, (WIDTH / 2, 160), 30, FAINT)
+        self.viewfinder.draw(surface, self.meadow)
+        margin = 0.01 if self._stage.layout.upright else 0.12
+        board = self._stage.layout.rect(margin, 0.03, 1 - margin, 0.26)
+        surface.blit(panel(board.size), board)
+        self._stage.write(surface, f"Lesson {self.number + 1} of {len(LESSONS)}", 0.07, 28, GOLD)
+        self._stage.write(surface, LESSONS[self.number].task, 0.14, 54)
+        self._stage.write(surface, LESSONS[self.number].note, 0.21, 30, FAINT)
 
 
 class Play:
     def __init__(self, stage: Stage, then: Callable[[Outing, HeatMap], Screen]) -> None:
-        self.outing, self.viewfinder = Outing(stage.rng), Viewfinder(stage)
-        self._stage, self._then, self._heat = stage, then, HeatMap()
-        self._curtain, self._hud = AwayCurtain(stage.gaze), HudFade(stage.gaze, pygame.Rect(24, 20, 560, 84), 0.5)
+        self.outing = Outing(stage.rng)
+        self.viewfinder = Viewfinder(stage)
+        self._stage = stage
+        self._then = then
+        self._heat = HeatMap(stage.layout)
+        self._curtain = AwayCurtain(stage.gaze)
+        self._hud = HudFade(stage.gaze, self._hud_rect(), 0.55)
         self._eased = False
         stage.play("night")
 
+    @property
+    def meadow(self) -> Meadow:
+        return self.outing.meadow
+
     def update(self) -> Screen:
         stage, gaze, outing = self._stage, self._stage.gaze, self.outing
+        self._hud.rect = self._hud_rect()
         self._hud.update()
         if self._curtain.update():
             return self
         self._eased = gaze.sample.presence == "drowsy" or (gaze.sample.brow or 0) < FROWN
-        night, animals = outing.night, len(outing.animals)
-        outing.advance(gaze.elapsed_s * (EASED_PACE if self._eased else 1))
-        if outing.over:
-            stage.play("night" if outing.won else "lost")
-            return self._then(outing, self._heat)
-        if outing.night is not night or len(outing.animals) > animals:
-            stage.play("arrival" if outing.night is night else "night")
-        if animal := self.viewfinder.update(outing.animals):
-            self.viewfinder.show(outing.photograph(animal, self.viewfinder.scoped))
-            gaze.hint(animal.rect.center)
-        if gaze.point:
-            self._heat.add(gaze.point, gaze.elapsed_s)
-        return self
+        night, eyes = outing.night, self.viewfinder.update()
+        elapsed_s = gaze.elapsed_s * (EASED_PACE if self._eased else 1)
+        if picture := _with_chime(stage, self.meadow, lambda: outing.advance(elapsed_s, eyes, stage.layout)):
+            self.viewfinder.show(picture)
+            gaze.hint(picture.animal.rect(stage.layout).center)
+        if outing.over or outing.night is not night:
+            stage.play("lost" if outing.over and not outing.won else "night")
+        self._note_gaze(eyes)
+        return self._then(outing, self._heat) if outing.over else self
 
     def draw(self, surface: pygame.Surface) -> None:
-        outing, night = self.outing, self.outing.night
-        self.viewfinder.draw(surface, outing.animals)
-        hud = panel(self._hud.rect.size)
-        facts = {
-            "night": f"{outing.night_index + 1} of {len(NIGHTS)}",
-            "pictures": f"{outing.taken_tonight} / {night.pictures}",
-            "dawn in": f"{math.ceil(outing.left_s)} s",
-            f"score  x{outing.multiplier}": str(outing.score),
-        }
-        for column, (name, value) in enumerate(facts.items()):
-            reached = name == "pictures" and outing.taken_tonight >= night.pictures
-            draw_text(hud, name, (76 + 136 * column, 22), 24, FAINT)
-            draw_text(hud, value, (76 + 136 * column, 55), 42, GOLD if reached else INK)
-        hud.set_alpha(round(255 * self._hud.opacity))
-        surface.blit(hud, self._hud.rect)
+        stage, outing, night = self._stage, self.outing, self.outing.night
+        self.viewfinder.draw(surface, self.meadow)
+        self._draw_hud(surface)
         if night.seconds - outing.left_s < BANNER_S:
-            draw_text(
-                surface, f"Night {outing.night_index + 1}: take {night.pictures} pictures", (WIDTH / 2, 210), 64, INK
+            stage.write(
+                surface, f"Night {outing.night_index + 1}: {night.pictures} pictures, one of the stag", 0.27, 56
             )
+        elif self.meadow.stag_waits:
+            stage.write(surface, STAG_HINT, 0.27, 32, GOLD)
         elif self._eased:
-            draw_text(surface, "The night slows down for you", (WIDTH / 2, 210), 32, FAINT)
+            stage.write(surface, "The night slows down for you", 0.27, 32, FAINT)
         self._curtain.draw(surface)
+
+    def _note_gaze(self, eyes: Eyes) -> None:
+        if eyes.point and not eyes.shut:
+            layout = self._stage.layout
+            self._heat.add(eyes.point[0] / layout.width, eyes.point[1] / layout.height, self._stage.gaze.elapsed_s)
+
+    def _hud_rect(self) -> pygame.Rect:
+        px = self._stage.layout.px
+        return pygame.Rect(px(24), px(20), min(px(HUD_SIZE[0]), self._stage.layout.width - px(48)), px(HUD_SIZE[1]))
+
+    def _draw_hud(self, surface: pygame.Surface) -> None:
+        outing, px, rect = self.outing, self._stage.layout.px, self._hud.rect
+        facts = (
+            ("night", f"{outing.night_index + 1} of {len(NIGHTS)}", False),
+            (
+                "pictures",
+                f"{len(outing.tonight)} / {outing.night.pictures}",
+                len(outing.tonight) >= outing.night.pictures,
+            ),
+            ("stag", f"{outing.has_stag:d} / 1", outing.has_stag),
+            ("dawn in", f"{math.ceil(outing.left_s)} s", False),
+            (f"score  x{outing.multiplier}", str(outing.score), False),
+        )
+        hud = panel(rect.size).copy()
+        for column, (name, value, reached) in enumerate(facts):
+            x = rect.width * (column + 0.5) / len(facts)
+            draw_text(hud, name, (x, px(22)), px(24), FAINT)
+            draw_text(hud, value, (x, px(55)), px(42), GOLD if reached else INK)
+        hud.set_alpha(round(255 * self._hud.opacity))
+        surface.blit(hud, rect)
+
+
+def _with_chime(stage: Stage, meadow: Meadow, advance: Callable[[], Picture | None]) -> Picture | None:
+    """A player whose eyes are shut must hear the stag come out."""
+    waited = meadow.stag_waits
+    picture = advance()
+    if waited and not meadow.stag_waits:
+        stage.play("stag")
+    return picture

@@ -1,65 +1,110 @@
-"""The rules: who comes out where, and what a picture is worth. Nothing here draws or reads input."""
+"""The rules: who comes out, what makes a picture, and what it is worth. Nothing here draws or reads input."""
 
 import random
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pygame
 
-# At least 380 px apart: three times the tracker's usual error, so a look means one animal.
-FAR_SPOTS = ((250, 470), (640, 455), (1030, 470))
-NEAR_SPOTS = ((130, 665), (450, 655), (830, 655), (1150, 665))
-APART_PX = 380
-NEAR_PX, FAR_PX = 160, 64
-WORTH = {"hare": 10, "fox": 20, "owl": 20, "stag": 50}
-RARITY = (4, 3, 3, 1)
-CLOSE_UP, LONGEST_STREAK = 3, 4
+from demo_game.layout import Layout
+from demo_game.wildlife import BEHIND_SCOPE, PATHS, SPECIES, Animal
+
+SCOPE_RADIUS, RETICLE_RADIUS, WATCHED_RADIUS = 0.19, 0.012, 0.1  # of the diagonal
+HEARD_RADIUS = 0.35  # an animal this near shows on the scope's rim, for when the tracker's error leaves it outside
+EXPOSURE_S = 0.9  # with the reticle on the animal
+FOG_S, CLEARING = 5.0, 2.5  # the lens fogs after this long at the eye, and clears this many times as fast
+UNWATCHED_S = 1.5  # the stag comes out once the player's eyes have been shut or turned away for this long
+STAG_AGAIN_S = 3.0
+MOST_ANIMALS, LONGEST_STREAK = 3, 4
 
 
 class Night(NamedTuple):
     seconds: float
-    pictures: int  # needed to go on
+    pictures: int  # needed to go on, and one of them must be of the stag
     arrival_s: float  # between animals
-    stay_s: float
-    far_share: float
 
 
-NIGHTS = (Night(25, 5, 2.0, 6.5, 0.25), Night(30, 7, 1.6, 5.5, 0.4), Night(30, 9, 1.3, 4.8, 0.5))
+NIGHTS = (Night(35, 4, 2.5), Night(35, 5, 2.2), Night(35, 6, 1.9))
 
 
-@dataclass(eq=False)
-class Animal:
-    kind: str
-    spot: tuple[int, int]  # its feet
-    stay_s: float
-    age_s: float = 0.0
-    rect: pygame.Rect = field(init=False)
+class Eyes(NamedTuple):
+    """What the player is doing, in pixels."""
 
-    def __post_init__(self) -> None:
-        size = FAR_PX if self.far else NEAR_PX
-        self.rect = pygame.Rect(self.spot[0] - size // 2, self.spot[1] - size, size, size)
-
-    @property
-    def far(self) -> bool:
-        return self.spot in FAR_SPOTS
+    point: tuple[float, float] | None
+    scope: pygame.Vector2 | None  # where it aims, while it is raised
+    shut: bool  # both, if only for a blink
+    averted: bool  # from the screen
 
 
 class Picture(NamedTuple):
     animal: Animal
-    points: int
-    close_up: bool
+    points: int  # 0 for one that a blink has spoilt
 
 
-class Outing:
-    """Three nights. A close-up through the scope is worth more, but the game can be won without one."""
+class Meadow:
+    """The animals that are out, and the camera that is pointed at them."""
 
     def __init__(self, rng: random.Random) -> None:
         self.animals: list[Animal] = []
+        self.subject: Animal | None = None
+        self.exposed = 0.0  # from 0 to 1, as are the next two
+        self.fog = 0.0
+        self.lure = 0.0
+        self.stag_waits = False
+        self._rng = rng
+
+    @property
+    def is_fogged(self) -> bool:
+        return self.fog >= 1
+
+    def advance(self, elapsed_s: float, eyes: Eyes, layout: Layout) -> Picture | None:
+        """Gives a picture on the frame that it is taken or spoilt."""
+        for animal in self.animals:
+            animal.live(elapsed_s, _attention(animal, eyes, layout), layout)
+        self.animals = [animal for animal in self.animals if not animal.is_gone]
+        self._lure_stag(elapsed_s, eyes)
+        self.fog = min(max(self.fog + elapsed_s / FOG_S * (-CLEARING if eyes.scope is None else 1), 0), 1)
+        return self._expose(elapsed_s, eyes, layout)
+
+    def _lure_stag(self, elapsed_s: float, eyes: Eyes) -> None:
+        unwatched = self.stag_waits and (eyes.shut or eyes.averted)
+        self.lure = max(self.lure + elapsed_s / (UNWATCHED_S if unwatched else -UNWATCHED_S / 2), 0)
+        if self.lure >= 1:
+            self.animals.append(Animal.stag(self._rng))
+            self.lure, self.stag_waits = 0.0, False
+
+    def _expose(self, elapsed_s: float, eyes: Eyes, layout: Layout) -> Picture | None:
+        aimed_at = self._in_reticle(eyes.scope, layout) if eyes.scope is not None and not self.is_fogged else None
+        if aimed_at and aimed_at is not self.subject:
+            self.subject, self.exposed = aimed_at, 0.0
+        if not (subject := self.subject):
+            return None
+        spoilt = aimed_at is not None and eyes.shut and self.exposed > 0
+        self.exposed += elapsed_s / (EXPOSURE_S if aimed_at and not eyes.shut else -EXPOSURE_S / 2)
+        if not spoilt and 0 < self.exposed < 1:
+            return None
+        taken = self.exposed >= 1
+        self.subject, self.exposed = None, 0.0
+        if taken:
+            subject.flee()
+        return Picture(subject, SPECIES[subject.kind].worth * taken) if taken or spoilt else None
+
+    def _in_reticle(self, aim: pygame.Vector2, layout: Layout) -> Animal | None:
+        def is_covered(animal: Animal) -> bool:
+            rect = animal.rect(layout)
+            return animal.is_posing and aim.distance_to(rect.center) < rect.width / 2 + RETICLE_RADIUS * layout.diagonal
+
+        return next(filter(is_covered, sorted(self.animals, key=lambda animal: animal is not self.subject)), None)
+
+
+class Outing:
+    """Three nights."""
+
+    def __init__(self, rng: random.Random) -> None:
         self.album: list[Picture] = []
-        self.night_index = self.taken_tonight = self.streak = 0
-        self.left_s = NIGHTS[0].seconds
+        self.night_index = self.streak = 0
         self.over = self.won = False
-        self._rng, self._next_s = rng, 0.5
+        self._rng = rng
+        self._dusk()
 
     @property
     def night(self) -> Night:
@@ -73,37 +118,56 @@ class Outing:
     def multiplier(self) -> int:
         return min(1 + self.streak // 3, LONGEST_STREAK)
 
-    def advance(self, elapsed_s: float) -> None:
-        self.left_s, self._next_s = self.left_s - elapsed_s, self._next_s - elapsed_s
-        for animal in list(self.animals):
-            animal.age_s += elapsed_s
-            if animal.age_s > animal.stay_s:
-                self.animals.remove(animal)
-                self.streak = 0
+    @property
+    def has_stag(self) -> bool:
+        return any(picture.animal.kind == "stag" for picture in self.tonight)
+
+    def advance(self, elapsed_s: float, eyes: Eyes, layout: Layout) -> Picture | None:
+        """Gives a picture on the frame that it is taken or spoilt."""
+        self.left_s -= elapsed_s
         if self.left_s <= 0:
             self._dawn()
-        elif self._next_s <= 0:
-            self._arrive()
+            return None
+        self._arrive(elapsed_s)
+        if (picture := self.meadow.advance(elapsed_s, eyes, layout)) and picture.points:
+            picture = picture._replace(points=picture.points * self.multiplier)
+            self.album.append(picture)
+            self.tonight.append(picture)
+        if picture:
+            self.streak = self.streak + 1 if picture.points else 0
+        return picture
 
-    def photograph(self, animal: Animal, close_up: bool) -> Picture:
-        worth = WORTH[animal.kind] * (CLOSE_UP + 2 * animal.far if close_up else 1)
-        self.album.append(Picture(animal, worth * self.multiplier, close_up))
-        self.animals.remove(animal)
-        self.taken_tonight, self.streak = self.taken_tonight + 1, self.streak + 1
-        return self.album[-1]
+    def _dusk(self) -> None:
+        self.meadow = Meadow(self._rng)
+        self.tonight: list[Picture] = []
+        self.left_s: float = self.night.seconds
+        self._next_animal_s = 1.0
+        self._next_stag_s = STAG_AGAIN_S
 
-    def _arrive(self) -> None:
-        spots = FAR_SPOTS if self._rng.random() < self.night.far_share else NEAR_SPOTS
-        free = [s for s in spots if all(pygame.Vector2(s).distance_to(a.spot) >= APART_PX for a in self.animals)]
-        if free:
-            (kind,) = self._rng.choices(list(WORTH), RARITY)
-            self.animals.append(Animal(kind, self._rng.choice(free), self.night.stay_s))
-            self._next_s = self.night.arrival_s
+    def _arrive(self, elapsed_s: float) -> None:
+        meadow = self.meadow
+        self._next_animal_s -= elapsed_s
+        if self._next_animal_s <= 0 and len(meadow.animals) < MOST_ANIMALS:
+            kind = self._rng.choice(("hare", "hare", "fox", "fox", "owl"))
+            meadow.animals.append(Animal.from_a_bush(kind, self._rng.choice(PATHS), self._rng))
+            self._next_animal_s = self.night.arrival_s
+        if not (self.has_stag or meadow.stag_waits or any(animal.kind == "stag" for animal in meadow.animals)):
+            self._next_stag_s -= elapsed_s
+            if self._next_stag_s <= 0:
+                meadow.stag_waits, self._next_stag_s = True, STAG_AGAIN_S
 
     def _dawn(self) -> None:
-        passed, self.animals = self.taken_tonight >= self.night.pictures, []
+        passed = self.has_stag and len(self.tonight) >= self.night.pictures
         if passed and self.night_index + 1 < len(NIGHTS):
-            self.night_index, self.taken_tonight = self.night_index + 1, 0
-            self.left_s, self._next_s = self.night.seconds, 1.5
+            self.night_index += 1
+            self._dusk()
         else:
             self.over, self.won = True, passed
+
+
+def _attention(animal: Animal, eyes: Eyes, layout: Layout) -> float:
+    look = eyes.point if eyes.scope is None else eyes.scope
+    if look is None or eyes.shut:
+        return 0.0
+    watched = pygame.Vector2(look).distance_to(animal.rect(layout).center) < WATCHED_RADIUS * layout.diagonal
+    return watched * (1.0 if eyes.scope is None else BEHIND_SCOPE)

@@ -1,5 +1,3 @@
-"""A ring follows your gaze, and grows while one eye is shut."""
-
 import pygame
 
 from gazeinput.pygame import GazeInput
@@ -12,5 +10,6 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     screen.fill("midnightblue")
     if gaze.point:
         pygame.draw.circle(screen, "gold", gaze.point, 120 if gaze.held("scope") else 40, width=4)
+    gaze.guide(screen)
     pygame.display.flip()
     clock.tick(60)

@@ -115,6 +115,7 @@ class Sample(_Message, frozen=True, kw_only=True):
 
     frame: int = 0
     time_s: float = 0.0
+    captured_s: float | None = None  # live only: when the driver gave the frame, on `time.perf_counter`
     active: bool = False
     reliability: float = 0.0
     reason: str | None = None  # a key of ADVICE, when not active
@@ -206,6 +207,10 @@ class Status(_Message, frozen=True, kw_only=True):
     fps: float = 0.0
     cost_ms: float = 0.0  # from a frame's arrival to its sample
     notice: Notice | None = None  # what the tracker has just got over
+
+    @property
+    def is_calibrating(self) -> bool:
+        return self.calibration is not None and self.calibration.phase == "running"
 
 
 Message = Sample | Gesture | Status

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import socket
 import subprocess
@@ -9,8 +10,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import cv2
+import numpy as np
 import psutil
 import pytest
+from PIL import ImageGrab
 from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_server import BlockingOSCUDPServer
 
@@ -74,6 +77,11 @@ def kill(process):
                 child.wait()
     process.kill()
     process.wait()
+
+
+def screenshot():
+    """Of the X server, as RGB."""
+    return np.array(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
 
 
 def free_port():

@@ -1,12 +1,16 @@
+import ctypes
+import math
 import subprocess
 import sys
 
+import numpy as np
+import psutil
 import pygame
 import pytest
 
 from gazeinput import GazeInputError, Sample, commands
-from gazeinput.events import Monitor, Result
-from gazeinput.pygame import Binding, GazeInput, Script
+from gazeinput.events import Accuracy, Monitor, Progress, Result, Status
+from gazeinput.pygame import Binding, GazeInput, Imitation, Script
 from gazeinput.pygame.window import Placement, surface_mapping
 from tests.helpers import lines_of, stays, trackers_on, until
 
@@ -73,6 +77,7 @@ def test_a_key_works_without_a_face_even_if_tapped_within_a_frame():
         ('gestures = ["wink_lfet"]', "wink_left"),
         ('keys = ["spcae"]', "space"),
         ('buttons = ["centre"]', "middle"),
+        ('pad_buttons = ["cross"]', "dpad_up"),
         ("key = 1", "key"),
     ],
 )
@@ -106,6 +111,99 @@ def test_a_full_event_queue_does_no_harm():
     for _ in range(30):
         gaze.update()
     assert gaze.held("scope")
+
+
+def test_our_events_are_none_that_a_game_would_choose():
+    ours = {GazeInput(source=Script()).event_type for _ in range(2)}
+    games = {pygame.USEREVENT + n for n in range(1000)} | {pygame.event.custom_type() for _ in range(1000)}
+    assert len(ours - games) == 2
+
+
+@pytest.mark.parametrize("steps_a_second", [25, 60, 120])
+def test_a_fixed_timestep_takes_each_press_once(steps_a_second):
+    script = Script()
+    for _ in range(20):
+        script.wink("left", 0.3).look(0.5, 0.5, 0.4)
+    gaze, behind_s, presses, releases = GazeInput(source=script), 0.0, 0, 0
+    while not script.finished:
+        gaze.update()
+        steps, behind_s = divmod(behind_s + gaze.elapsed_s, 1 / steps_a_second)
+        presses += sum(gaze.take_press("scope") for _ in range(int(steps)))
+        releases += sum(gaze.take_release("scope") for _ in range(int(steps)))
+    assert (presses, releases) == (20, 20)
+
+
+def play(gaze, script):
+    while not script.finished:
+        gaze.update()
+    return gaze
+
+
+def test_a_press_that_nobody_took_does_not_come_back_later():
+    script = Script().wink("left", 0.3).look(0, 0, 1)
+    assert not play(GazeInput(source=script), script).take_press("scope")
+
+
+def test_an_action_is_disabled_and_rebound_in_play():
+    gaze = GazeInput(source=(script := Script()))
+    play(gaze, script.wink("left", 0.3)).disable("scope")
+    gaze.update()
+    assert (gaze.released("scope"), gaze.held("scope")) == (True, False)
+    assert not play(gaze, script.look(0, 0, 0.5).wink("left", 0.3)).held("scope")
+    gaze.enable("scope")
+    assert not play(gaze, script.wink("left", 0.3)).held("scope")
+    with pytest.raises(GazeInputError, match="mouth_open"):
+        gaze.bind("scope", Binding(("mouth",)))
+    assert play(gaze, script.look(0, 0, 0.5).wink("left", 0.3)).held("scope")
+    gaze.bind("scope", Binding(("mouth_open",)))
+    assert not play(gaze, script.look(0, 0, 0.5).wink("left", 0.3)).held("scope")
+    assert play(gaze, script.open_mouth(0.3)).held("scope")
+
+
+def test_no_action_fires_while_anybody_calibrates():
+    script = Script().wink("left", 0.3)
+    script.status = Status(calibration=Progress("winks", "running", 0.5, "wink_left", ""))
+    assert changes(script) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds SDL's library through /proc")
+def test_gamepad_buttons_by_name_and_by_number(monkeypatch):
+    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+    sdl = ctypes.CDLL(next(m.path for m in psutil.Process().memory_maps() if "libSDL2-" in m.path))
+    sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+    sdl.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
+    gaze = GazeInput({"jump": Binding(pad_buttons=("a",)), "duck": Binding(pad_buttons=(1,))}, source=Script())
+    gaze.update()
+    pad = ctypes.c_void_p(sdl.SDL_JoystickOpen(index := sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)))
+
+    def held_after(button, down):
+        sdl.SDL_JoystickSetVirtualButton(pad, button, down)
+        for _ in range(2):
+            gaze.update(pygame.event.get())
+        return [action for action in ("jump", "duck") if gaze.held(action)]
+
+    assert [held_after(0, 1), held_after(1, 1), held_after(0, 0)] == [["jump"], ["jump", "duck"], ["duck"]]
+    sdl.SDL_JoystickDetachVirtual(index)
+    gaze.update(pygame.event.get())
+    assert not gaze.held("duck")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_imitation_has_the_error_that_it_claims_and_lags(seed):
+    gaze, misses_px = GazeInput(source=(script := Script()), imitate=Imitation(lag_s=0.1, seed=seed)), []
+    for x, y in np.random.default_rng(seed).random((200, 2)):
+        before = gaze.point
+        assert play(gaze, script.look(x, y, 0.08)).point == before or before is None
+        misses_px.append(math.dist(play(gaze, script.look(x, y, 0.1)).point, gaze.to_pixels(x, y)))
+    assert np.mean(misses_px) == pytest.approx(gaze.error_px, rel=0.15)
+
+
+def test_a_script_in_a_small_window_has_the_error_of_a_camera():
+    pygame.display.set_mode((400, 300))
+    stand_in, camera = Script(), Script()
+    camera.status = Status(monitor=Monitor(0, 0, *pygame.display.get_desktop_sizes()[0]), accuracy=Accuracy(3, 0.08))
+    errors_px = [play(GazeInput(source=s), s.look(0, 0, 0.1)).error_px for s in (stand_in, camera)]
+    assert errors_px[0] == pytest.approx(errors_px[1])
 
 
 FULL_HD = Monitor(0, 0, 1920, 1080)
@@ -154,7 +252,7 @@ def updated(gaze, check):
 @pytest.fixture
 def winking(monkeypatch, port):
     """A game on its own real tracker, with the left eye shut."""
-    monkeypatch.setattr("gazeinput.pygame.adapter.stand_in", lambda _: commands.StandIn(left_shut=True))
+    monkeypatch.setattr("gazeinput.pygame.devices.stand_in", lambda _: commands.StandIn(left_shut=True))
     with GazeInput(source="mouse", port=port) as gaze:
         updated(gaze, lambda: gaze.held("scope"))
         yield gaze

@@ -108,7 +108,8 @@ def test_everything_binds_to_loopback_and_a_taken_port_is_named(spawn, port):
     tracker = spawn("serve", "--source", "mouse", "--port", port, "--osc", port + 2)
     with Client(port) as client:
         hold(client, lambda sample: sample.active)
-    assert {connection.laddr.ip for connection in psutil.Process(tracker.pid).net_connections()} == {"127.0.0.1"}
+    processes = [psutil.Process(tracker.pid), *psutil.Process(tracker.pid).children()]
+    assert {connection.laddr.ip for process in processes for connection in process.net_connections()} == {"127.0.0.1"}
     assert_refused(run("serve", "--source", "mouse", "--port", port), f"port {port}")
 
 

@@ -1,21 +1,24 @@
+import json
 import random
 
 import pygame
 import pytest
 
+from benchmarks.demo_players import HABITS, Chancer, Player
 from demo_game.game import Game
-from demo_game.menus import Cameras, Options, Results, start
+from demo_game.menus import Cameras, Options, Title, start
+from demo_game.play import Lessons
 from demo_game.stage import BINDINGS
-from gazeinput.pygame import GazeInput, Script
-from tests.helpers import CLIPS, needs_shared, osc_receiver, until
-from tests.simulated_player import SimulatedPlayer
+from demo_game.wildlife import PATHS, Animal
+from gazeinput.pygame import GazeInput, Imitation, Script
+from tests.helpers import CLIPS, ROOT, needs_shared, osc_receiver, until
+
+SIZE = (1280, 720)
+WORST_REAL_ERROR = 0.104
 
 
-def playing(script):
-    game = Game(GazeInput(BINDINGS, source=script), seed=0)
-    game.stage.taught = True
-    game.screen = start(game.stage)
-    return game
+def opened(script):
+    return Game(GazeInput(BINDINGS, source=script), SIZE, seed=0)
 
 
 def finish(game, script):
@@ -24,47 +27,93 @@ def finish(game, script):
     return game
 
 
-@pytest.mark.parametrize(("seed", "winks"), [(0, True), (1, True), (2, False)])
-def test_a_player_with_our_error_and_lag_wins_with_no_hands(display, seed, winks):
-    game = Game(GazeInput(BINDINGS, source=(script := Script(30))), seed)
-    player = SimulatedPlayer(game, script, random.Random(seed), winks)
-    for frame in range(30 * 200):
-        player.act()
-        game.update(pygame.event.get())
-        if frame % 45 == 0 or isinstance(game.screen, Results):
-            game.draw(display)
-        if isinstance(game.screen, Results):
-            break
-    assert game.screen.outing.won
-    assert any(picture.close_up for picture in game.screen.outing.album) == winks
+def playing(script):
+    game = opened(script)
+    game.stage.file.saved.taught = True
+    game.screen = start(game.stage)
+    return game
 
 
-def test_a_player_who_stares_at_the_sky_loses(display):
-    script = Script().look(0.5, 0, 26)
-    assert not finish(playing(script), script).screen.outing.won
+def with_an_owl(script):
+    """A night, an owl that is out, and where that is."""
+    game = playing(script)
+    game.screen.meadow.animals.append(owl := Animal("owl", 0.2, 0.68, PATHS[1].size, 0.2, risen=1))
+    x, y = owl.rect(game.stage.layout).center
+    return game, owl, (x / SIZE[0], y / SIZE[1])
 
 
-def test_blinks_cost_nothing(display):
-    steady, blinking = Script(), Script()
-    for x in (0.1, 0.35, 0.65, 0.9) * 4:
-        steady.look(x, 0.8, 1.5)
-        blinking.look(x, 0.8, 0.35).blink().look(x, 0.8, 1.0)
-    steady_album, blinking_album = (finish(playing(s), s).screen.outing.album for s in (steady, blinking))
-    assert len(blinking_album) == len(steady_album) > 0
+@pytest.mark.parametrize(("seed", "gesture", "size"), [(0, "wink", SIZE), (1, "mouth", SIZE), (2, "wink", (720, 1280))])
+def test_a_player_with_our_error_and_lag_learns_and_wins_with_no_hands(display, seed, gesture, size):
+    surface, rng = pygame.display.set_mode(size), random.Random(seed)
+    player = Player(seed, Imitation(WORST_REAL_ERROR, seed=seed), gesture=gesture)
+    assert player.play(lambda game: rng.random() < 0.02 and game.draw(surface))
+    player.game.draw(surface)
+    assert opened(Script()).stage.file.saved.best == [player.game.screen.outing.score]
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_luck_does_not_win(display, habit):
+    (chancer := Chancer(0, habit)).play()
+    assert not chancer.game.screen.outing.won
+
+
+def test_a_stare_scares_an_animal_and_a_look_elsewhere_does_not(display):
+    game, owl, place = with_an_owl(script := Script())
+    finish(game, script.look(0.9, 0.1, 2))
+    assert owl.is_posing
+    assert owl not in finish(game, script.look(*place, 2)).screen.meadow.animals
+
+
+@pytest.mark.parametrize(("blink_s", "pictures"), [(0, 1), (0.1, 0)])
+def test_a_blink_spoils_the_picture(display, blink_s, pictures):
+    game, _, place = with_an_owl(script := Script())
+    script.wink("left", 0.6, at=place)
+    (script.shut_eyes(blink_s) if blink_s else script).wink("left", 0.6)
+    assert len(finish(game, script).screen.outing.album) == pictures
+
+
+def test_only_the_head_moves_the_scope(display):
+    game = finish(playing(script := Script()), script.wink("left", 0.3, at=(0.5, 0.5)).wink("left", 0.3, at=(0.9, 0.5)))
+    assert game.screen.viewfinder.eyes.scope == (640, 360)
+    assert finish(game, script.set_head(3, 0).wink("left", 0.3)).screen.viewfinder.eyes.scope.x > 740
+
+
+@pytest.mark.parametrize(("then", "comes"), [("shut_eyes", True), ("turn_away", True), ("open_mouth", False)])
+def test_the_stag_comes_out_only_unwatched(display, then, comes):
+    game = finish(playing(script := Script()), getattr(script.look(0.5, 0.1, 8), then)(2))
+    assert any(animal.kind == "stag" for animal in game.screen.meadow.animals) == comes
 
 
 def test_leaving_stops_the_clock(display):
     script = Script().look(0.5, 0, 1).leave(10)
-    assert finish(playing(script), script).screen.outing.left_s == pytest.approx(24, abs=0.1)
+    assert finish(playing(script), script).screen.outing.left_s == pytest.approx(34, abs=0.1)
 
 
-def test_settings_are_worked_by_dwell(display):
-    script = Script().look(0.18, 0.82, 2.3)
-    game = finish(Game(GazeInput(BINDINGS, source=script)), script)
-    assert isinstance(game.screen, Options)
+@pytest.mark.parametrize("menu", [Title, Options])
+def test_reading_blinking_and_staring_choose_nothing(display, menu):
+    game, rng = opened(script := Script(10)), random.Random(0)
+    game.screen = screen = menu(game.stage)
+    for _ in range(60):
+        script.look(rng.random(), rng.random(), rng.uniform(0.2, 6)).blink().blink().look(0.5, 0.5, 0.2).shut_eyes(0.5)
+    assert (finish(game, script).screen, game.stage.file.saved.sound) == (screen, True)
+
+
+def test_settings_are_worked_by_eye_and_kept(display):
+    game = opened(script := Script())
+    assert isinstance(finish(game, script.look(0.17, 0.8, 0.5).wink("left", 0.5)).screen, Options)
     game.draw(display)
-    assert not finish(game, script.look(0.82, 0.48, 2.5)).stage.settings.sound
-    assert isinstance(finish(game, script.look(0.18, 0.83, 1.6)).screen, Cameras)
+    finish(game, script.look(0.5, 0.5, 0.5).shut_eyes(1))
+    assert isinstance(finish(game, script.look(0.17, 0.8, 1).wink("right", 0.5)).screen, Cameras)
+    assert not opened(Script()).stage.file.saved.sound
+
+
+def test_what_was_saved_in_format_1_opens_whole_and_a_damaged_file_is_left_alone(display, home):
+    (file := home / "moonlit.json").write_text(stored := (ROOT / "tests/stored/moonlit-1.json").read_text())
+    opened(Script()).stage.file.write()
+    assert json.loads(file.read_text()) == json.loads(stored)
+    file.write_text("{")
+    (stage := opened(Script()).stage).file.add_score(10)
+    assert (file.read_text(), "moonlit.json" in stage.file.trouble, type(start(stage))) == ("{", True, Lessons)
 
 
 @needs_shared
@@ -72,12 +121,12 @@ def test_real_winks_open_the_scope_and_reach_an_osc_receiver(display, port, home
     (home / "config.toml").write_text(f"[[osc]]\nport = {port + 2}\n")
     scoped, heard = {}, []
     with osc_receiver(port + 2) as osc, GazeInput(BINDINGS, source=CLIPS / "winks.mp4", port=port) as gaze:
-        game = Game(gaze)
+        game = Game(gaze, SIZE)
         game.screen = start(game.stage)
 
         def frame():
             game.update(pygame.event.get())
-            scoped[gaze.sample.frame] = game.screen.viewfinder.scoped
+            scoped[gaze.sample.frame] = game.screen.viewfinder.eyes.scope is not None
             heard.extend((f"/gazeinput/gesture/{g.name}", int(g.phase != "end")) for g in gaze.gestures)
             return gaze.status.state == "ended"
 

@@ -7,6 +7,7 @@ from typing import get_args
 import msgspec
 import pytest
 
+import gazeinput.pygame
 from gazeinput import commands, events
 from gazeinput.bus import osc_profiles
 from gazeinput.bus.recording import read_recording
@@ -75,4 +76,10 @@ def test_the_documented_settings_are_the_defaults():
 
 def test_the_readme_shows_the_example_that_is_tested():
     snippet = (ROOT / "README.md").read_text(encoding="utf-8").split("```python\n")[1].split("```")[0]
-    assert snippet in (ROOT / "examples/five_lines.py").read_text()
+    assert snippet == (ROOT / "examples/five_lines.py").read_text()
+
+
+def test_all_that_the_pygame_guide_names_can_be_imported_from_its_package():
+    guide = (ROOT / "docs/pygame.md").read_text(encoding="utf-8")
+    classes = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(]", guide)) - {"None", "Renderer", "Window"}
+    assert {"GazeInput", "GateConfig", "Imitation"} <= classes <= set(gazeinput.pygame.__all__)

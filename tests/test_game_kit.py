@@ -1,6 +1,9 @@
 """What games build on gaze."""
 
+import math
 from functools import partial
+from itertools import count, repeat
+from unittest.mock import patch
 
 import numpy as np
 import pygame
@@ -24,7 +27,7 @@ from gazeinput.pygame import (
 from tests.helpers import until
 
 pytestmark = pytest.mark.usefixtures("display")
-LEFT, RIGHT = pygame.Rect(500, 355, 10, 10), pygame.Rect(770, 355, 10, 10)
+LEFT, RIGHT = pygame.Rect(500, 355, 10, 10), pygame.Rect(700, 355, 10, 10)
 
 
 def results(script, kind, *args, update=lambda part: part.update()):
@@ -38,7 +41,7 @@ def results(script, kind, *args, update=lambda part: part.update()):
 
 
 def test_a_target_far_smaller_than_the_error_is_picked_and_sticks():
-    script = Script().look(0.33, 0.6, 0.5).look(0.51, 0.5, 0.5).look(0.6, 0.5, 0.5).look(0.5, 0.0, 0.5)
+    script = Script().look(0.33, 0.6, 0.5).look(0.48, 0.5, 0.5).look(0.6, 0.5, 0.5).look(0.5, 0.0, 0.5)
     picked = results(script, Picker, update=lambda picker: picker.update([LEFT, RIGHT]))
     assert picked[29::30] == [LEFT, LEFT, RIGHT, None]
 
@@ -47,6 +50,49 @@ def test_a_dwell_survives_a_blink_and_fires_once():
     script = Script().look(0.4, 0.5, 0.5).blink().look(0.4, 0.5, 3)
     chosen = results(script, Dwell, update=lambda dwell: dwell.update([LEFT, RIGHT]))
     assert [frame for frame, target in enumerate(chosen) if target is LEFT] == [pytest.approx(60, abs=1)]
+
+
+def sliding_rects():
+    return ([LEFT.inflate(60, 60).move(frame // 4, 0)] for frame in count())
+
+
+def menu_widgets():
+    menu = pytest.importorskip("pygame_menu").Menu("", 400, 300, position=(500 - 200, 360 - 150, False))
+    menu.add.button("Hidden").hide()
+    menu.add.button("Play")
+    return repeat(menu.get_widgets())
+
+
+def actors():
+    actor = pytest.importorskip("pgzero.actor")
+    with patch.object(actor.loaders.images, "load", lambda _: pygame.Surface((10, 10))):
+        return repeat([actor.Actor("alien", center=LEFT.center)])
+
+
+@pytest.mark.parametrize("targets", [sliding_rects, lambda: ([(*LEFT,)] for _ in count()), menu_widgets, actors])
+def test_a_dwell_takes_targets_as_games_have_them(targets):
+    frames = targets()
+    chosen = results(Script().look(0.4, 0.5, 3), Dwell, 1.0, 40, update=lambda dwell: dwell.update(next(frames)))
+    assert [frame for frame, target in enumerate(chosen) if target] == [pytest.approx(60, abs=1)]
+
+
+@pytest.mark.parametrize(("errors_away", "chosen"), [(0.9, True), (1.1, False)])
+def test_a_look_further_from_a_target_than_the_error_chooses_nothing(errors_away, chosen):
+    script = Script().look((LEFT.left - 100 * errors_away) / 1280, 0.5, 3)
+    assert any(results(script, Dwell, 1.0, 100, update=lambda dwell: dwell.update([LEFT]))) == chosen
+
+
+def test_the_head_moves_the_aim_when_it_means_to_and_not_when_it_sways():
+    script = Script(30).look(0.25, 0.5, 0.5)
+    for frame in range(60):
+        script.set_head(0.3 * math.sin(frame / 15), 0).look(0.25, 0.5, 1 / 30)
+    for frame in range(20):
+        script.set_head(min(frame / 2, 6), min(frame / 4, 3)).look(0.25, 0.5, 1 / 30)
+    aims = results(script.look(0.75, 0.5, 1 / 30), FineAim, "head")
+    px_per_deg = 0.08 * math.hypot(1280, 720) / 3
+    assert aims[74] == (320, 360)
+    assert tuple((aims[-2] - aims[74]) / px_per_deg) == pytest.approx((3, -1.5), abs=0.4)
+    assert aims[-1] == (960, 360)
 
 
 def test_shut_eyes_choose_nothing():

@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import pygame
+from pygame._sdl2 import video
 
 from gazeinput.events import Monitor
 from gazeinput.pygame import GazeInput, Script
@@ -17,20 +18,37 @@ MODES = {
     "scaled and resized": ((320, 240), pygame.SCALED | pygame.RESIZABLE, (1100, 850)),
     "scaled full screen": ((640, 480), pygame.SCALED | pygame.FULLSCREEN, None),
     "full screen": ((0, 0), pygame.FULLSCREEN, None),
+    "OpenGL": ((640, 480), pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE, (1100, 700)),
+    "window object": ((800, 600), None, None),
+    "renderer": ((800, 600), None, None),
 }
 
-for name, (size, flags, resized) in MODES.items():
-    pygame.init()
-    pygame.display.set_mode(size, flags)
-    script = Script().look(POINTER[0] / SCREEN[0], POINTER[1] / SCREEN[1], 1)
+
+def probe(name, size, flags, resized):
+    script = Script().wink("left", 60, at=(POINTER[0] / SCREEN[0], POINTER[1] / SCREEN[1]))
     script.status = type(script.status)(monitor=Monitor(0, 0, *SCREEN))
-    gaze, window = GazeInput(source=script), pygame.display.get_wm_info()["window"]
-    moves = ([("windowsize", window, *resized)] if resized else []) + [("mousemove", 800, 450), ("mousemove", *POINTER)]
-    for move in moves:
+    gaze = GazeInput(source=script)
+    if flags is None:
+        window = video.Window(name, size)
+        renderer = video.Renderer(window)
+        if name == "renderer":  # the other is found by its events
+            renderer.logical_size = (320, 200)
+            gaze.set_window(window, renderer)
+    else:
+        pygame.display.set_mode(size, flags)
+    resize = [("sleep", 0.3, "getactivewindow", "windowsize", *resized)] if resized else []
+    mouse = None
+    for move in [*resize, ("mousemove", 800, 450), ("mousemove", *POINTER)]:
         subprocess.run(["xdotool", *map(str, move)], check=True)
         for _ in range(8):
             time.sleep(0.03)
-            gaze.update(pygame.event.get())
-            pygame.display.flip()
-    print(json.dumps([name, gaze.point, pygame.mouse.get_pos()]))
+            gaze.update(events := pygame.event.get())
+            mouse = next((event.pos for event in reversed(events) if event.type == pygame.MOUSEMOTION), mouse)
+            renderer.present() if flags is None else pygame.display.flip()
+    print(json.dumps([name, gaze.held("scope") and gaze.point, mouse]))
+
+
+for mode, settings in MODES.items():
+    pygame.init()
+    probe(mode, *settings)
     pygame.quit()

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from gazeinput.config import GateConfig, GestureConfig, checked
+from gazeinput.config import Degrees, GateConfig, GestureConfig, checked
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Status, Step
 
@@ -112,6 +112,8 @@ class StandIn(_Command, frozen=True):
     right_shut: bool = False
     mouth_open: bool = False
     turned: bool = False
+    head_yaw_deg: Degrees = 0.0
+    head_pitch_deg: Degrees = 0.0
 
 
 Command = (

@@ -24,7 +24,8 @@ class StandInEyes:
         """Without `eyes`, gaze is off for `reason`."""
         self._frame += 1
         frame, time_s = self._frame, round(time_s, 4)
-        head = Head(TURNED_DEG * bool(eyes and eyes.turned), 0.0, 0.0, 0.0, 0.0, DISTANCE_CM)
+        angles_deg = (eyes.head_yaw_deg, eyes.head_pitch_deg) if eyes and not eyes.turned else (TURNED_DEG, 0.0)
+        head = Head(*angles_deg, 0.0, 0.0, 0.0, DISTANCE_CM)
         if eyes is None or eyes.turned:
             self._closed = False
             gestures = self.gestures.release(frame, time_s)

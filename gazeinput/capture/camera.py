@@ -32,7 +32,7 @@ class Camera:
 
     def __init__(self, source: str, mode: Mode, picked: bool = False) -> None:
         self.fault: tuple[State, str] | None = ("starting", "Opening the camera")
-        self.zero_s = time.perf_counter()
+        self._zero_s = time.perf_counter()
         self._choice = CameraChoice(source, CameraMemory.load())
         self._mode = mode
         self._picked = picked
@@ -113,7 +113,7 @@ class Camera:
             return
         self._close_stream()
         if camera:
-            self._stream = Stream(camera, self._mode, self.zero_s, after=self._closing)
+            self._stream = Stream(camera, self._mode, self._zero_s, after=self._closing)
         else:
             self._report("lost" if self._choice.own else "absent")
 

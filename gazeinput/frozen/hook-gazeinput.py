@@ -2,5 +2,8 @@
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-hiddenimports = ["gazeinput.cli.serve", *collect_submodules("screeninfo")]
+hiddenimports = [
+    *(f"gazeinput.cli.{name}" for name in ("serve", "calibrate", "cameras")),
+    *collect_submodules("screeninfo"),
+]
 datas = collect_data_files("gazeinput", includes=["vision/weights", "calibration/*.json"])

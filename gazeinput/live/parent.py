@@ -18,7 +18,7 @@ class Parent:
         if self._game and time.monotonic() - self._checked_s > CHECK_EVERY_S:
             self._checked_s = time.monotonic()
             try:
-                gone = self._game.status() == psutil.STATUS_ZOMBIE or self._game.name() in ADOPTERS
+                gone = psutil.POSIX and (self._game.status() == psutil.STATUS_ZOMBIE or self._game.name() in ADOPTERS)
                 self._game = self._game if self._game.is_running() and self._game.pid > 1 and not gone else None
             except psutil.Error:
                 self._game = None

@@ -55,5 +55,5 @@ class ReplayFeed:
         for message in self._messages:
             gestures += self._follower.take(message)
             if isinstance(message, Sample):
-                return Result(message, gestures)
+                return Result(replace(message, captured_s=None), gestures)
         return None

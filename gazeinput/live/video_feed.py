@@ -2,6 +2,8 @@
 
 import time
 
+from msgspec.structs import replace
+
 from gazeinput.bus import commands
 from gazeinput.bus.leases import Wishes
 from gazeinput.capture import devices
@@ -131,7 +133,7 @@ class VideoFeed:
             self._use_profile(newcomer)
         if self._turning.update(sample, frame.arrived_s):
             self._leave_rig()
-        return Result(sample, ended + gestures)
+        return Result(replace(sample, captured_s=frame.arrived_s), ended + gestures)
 
     def _without_frame(self) -> Result | None:
         elapsed_s = time.perf_counter() - self._result_s

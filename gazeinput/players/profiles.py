@@ -120,9 +120,10 @@ class ProfileStore:
             if new_name in self.names():
                 raise GazeInputError(f"there is already a profile named {new_name!r}")
             self._refuse_lookalike(new_name, besides=name)
-            for old, new in reversed(list(zip(self._files(name), self._files(new_name), strict=True))):
-                with suppress(FileNotFoundError):
-                    old.rename(new)
+            with suppress(FileNotFoundError):
+                os.replace(*self._files(name))
+            self.path(name).rename(self._files(new_name)[0])  # in two steps, since only the case may change
+            os.replace(*self._files(new_name))
 
     def delete(self, name: str) -> None:
         with self._locked():

@@ -1,26 +1,34 @@
 """Gaze for pygame and pygame-ce games. `GazeInput` is the way in; the rest builds on it."""
 
-from gazeinput.pygame.actions import Binding, load_bindings
+from gazeinput.actions.bindings import Binding, load_bindings
+from gazeinput.actions.imitation import Imitation
+from gazeinput.actions.selection import Dwell, Picker
+from gazeinput.config import GateConfig
+from gazeinput.errors import GazeInputError
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.attention import AwayCurtain, HudFade, Spotlight
 from gazeinput.pygame.calibration import CalibrationScreen
+from gazeinput.pygame.calibration_window import CalibrationWindow
 from gazeinput.pygame.displays import CameraPicker, StatusBadge
 from gazeinput.pygame.drawing import draw_head, draw_ring, draw_text
 from gazeinput.pygame.motion import ExtendedView, FineAim, Parallax, ease
 from gazeinput.pygame.script import Script
-from gazeinput.pygame.selection import Dwell, Picker
 from gazeinput.pygame.sound import tones
 
 __all__ = [
     "AwayCurtain",
     "Binding",
     "CalibrationScreen",
+    "CalibrationWindow",
     "CameraPicker",
     "Dwell",
     "ExtendedView",
     "FineAim",
+    "GateConfig",
     "GazeInput",
+    "GazeInputError",
     "HudFade",
+    "Imitation",
     "Parallax",
     "Picker",
     "Script",

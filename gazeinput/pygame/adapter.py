@@ -1,39 +1,52 @@
 """One object for a pygame game, and one call a frame."""
 
-import math
+import itertools
 import time
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Literal, Self, get_args
 
 import pygame
+from msgspec.structs import replace
 
+from gazeinput.actions.bindings import Binding, known, load_bindings
+from gazeinput.actions.gestures import STALE_S, OwnGestures
+from gazeinput.actions.imitation import Imitation, Imitator
+from gazeinput.actions.state import Actions
+from gazeinput.actions.view import LONGEST_FRAME_S, STALE_POINT_S, USUAL_ACCURACY, Pair
 from gazeinput.bus import commands
 from gazeinput.bus.follower import NO_TRACKER
 from gazeinput.bus.link import Link
 from gazeinput.bus.stand_in import StandInEyes
-from gazeinput.config import MOUSE, Config, GateConfig, GestureConfig, Preset, load_config
-from gazeinput.events import ADVICE, GESTURES, Gesture, Result, Sample, Status
-from gazeinput.pygame.actions import DEFAULT_BINDINGS, Actions, Binding, load_bindings
-from gazeinput.pygame.devices import Devices, stand_in
+from gazeinput.config import Config, GateConfig, Preset, load_config
+from gazeinput.errors import GazeInputError
+from gazeinput.events import ADVICE, Gesture, Point, Sample, Status, Step
+from gazeinput.pygame.calibration_window import CalibrationWindow
+from gazeinput.pygame.devices import Devices, controls_of
+from gazeinput.pygame.displays import StatusBadge
+from gazeinput.pygame.mouse_eyes import MouseEyes
 from gazeinput.pygame.script import Script
-from gazeinput.pygame.window import Pair, Place, Viewport
+from gazeinput.pygame.window import Place, Viewport
 from gazeinput.pygame.window_watch import WindowWatch
 
-STALE_S = 0.5  # a gesture that was over this long ago, because the game stalled, does nothing
-LONGEST_FRAME_S = 0.1  # a stall does not count toward dwelling or fading
-STAND_IN_REPEAT_S = 0.1
-USUAL_ERROR = 0.08  # of the screen's diagonal, where no tracker says: about what calibration leaves on real faces
+DEFAULT_BINDINGS = {"scope": Binding(gestures=("wink_left", "wink_right"), buttons=("right",))}
+# From the top of SDL's range: games count up from USEREVENT, and so does `custom_type`.
+_EVENT_TYPES = itertools.cycle(range(pygame.NUMEVENTS - 2, pygame.NUMEVENTS - 258, -1))
 
 
 class GazeInput:
     """Starts the tracker, or joins the one on `port`, without waiting for it.
 
     `bindings` maps action names to Bindings, or is a TOML file of them; the default is `scope` on either wink.
-    `source` is a camera's index, a video, "mouse", or a Script. It, `player`, `preset` and `config` apply only
-    to a tracker that this starts. With `mouse_fallback`, mouse and keys stand in while there is no camera.
-    Raises GazeInputError for a misspelt name or a bad config.
+    `source` is a camera's name or index, a video, "mouse", or a Script. It, `player`, `preset` and `config` apply
+    only to a tracker that this starts. With `mouse_fallback`, mouse and keys stand in while there is no camera.
+    `imitate` gives the mouse or a Script a real player's error and lag. For `window` and `renderer`, see `set_window`.
+    Raises GazeInputError for a misspelt name or source, or a bad config.
+
+    Pixels are the game's own: of the display surface, the renderer's logical size, or the canvas of `set_viewport`.
+    Every method that takes an action's name raises GazeInputError if it is not bound.
     """
 
     def __init__(
@@ -48,68 +61,101 @@ class GazeInput:
         gate: GateConfig | None = None,
         sequences: Mapping[str, Sequence[str]] | None = None,
         mouse_fallback: bool = False,
+        imitate: Imitation | bool = False,
+        window: Any = None,
+        renderer: Any = None,
     ) -> None:
-        settings = None if isinstance(source, Script) else load_config(config)
-        gestures = (settings.gestures if settings else GestureConfig()).but(sequences=sequences)
-        table = bindings if isinstance(bindings, Mapping) else load_bindings(bindings)
-        self._actions = Actions(table, (*GESTURES, *gestures.sequences))
-        self._configure = commands.Configure(gate, gestures if sequences else None)
-        self._devices, self._fallback = Devices(self._actions.keys), StandInEyes(gestures) if mouse_fallback else None
-        options = {"source": source, "player": player, "preset": preset, "config": config}
-        self._link = source if isinstance(source, Script) else Link(settings or Config(), port, options)
-        if self._configure != commands.Configure():
-            self.send(self._configure)
+        settings = Config() if isinstance(source, Script) else load_config(config)
+        self._own_gestures = OwnGestures(settings.gestures.but(sequences=sequences))
+        self._actions = Actions(self._own_gestures.names)
+        self._devices = Devices()
+        for name, binding in (bindings if isinstance(bindings, Mapping) else load_bindings(bindings)).items():
+            self.bind(name, binding)
+        configure = commands.check(commands.Configure(gate))
+        self._options = {"source": source, "player": player, "preset": preset, "config": config}
+        self._link = link = source if isinstance(source, Script) else Link(settings, port, self._options)
+        if gate:
+            self.send(configure)
+        fallback = StandInEyes(settings.gestures) if mouse_fallback else None
+        self._mouse = MouseEyes(link, fallback) if isinstance(link, Link) else None
+        self._imitation = imitate if isinstance(imitate, Imitation) else Imitation()
+        self._imitator = Imitator(self._imitation) if imitate else None
+        self._window = WindowWatch(self.send)
+        self.set_window(window, renderer)
 
         self.sample: Sample = NO_TRACKER  # the newest, with head, eyes, presence and reliability
-        self.status: Status = self._link.status
+        self.status: Status = link.status
         self.gestures: list[Gesture] = []  # this frame's
-        self.point: Pair | None = None  # in the game's pixels; None while gaze is off or the window is out of focus
-        self.elapsed_s = 0.0  # since the last update
-        self.event_type = pygame.event.custom_type()  # events have `kind` and `name`
-        self.by_mouse = False  # whether mouse and keys stand in for the eyes
-        self._window = WindowWatch(self.send)
-        self._said = commands.StandIn()
-        self._updated_s = self._said_s = time.perf_counter()
+        self.point: Pair | None = None  # in pixels; None while gaze is off or the window is out of focus
+        self.elapsed_s = 0.0  # seconds since the last update, at most 0.1
+        self.event_type = next(_EVENT_TYPES)  # of pygame events with `kind` and `name`
+        self._changes: list[tuple[str, bool]] = []  # this frame's
+        self._untaken: deque[tuple[float, str, bool]] = deque(maxlen=64)  # when, the action, and whether pressed
+        self._calibration: CalibrationWindow | None = None
+        self._was_active = False
+        self._sample_age_s = self._game_s = 0.0
+        self._updated_s = time.perf_counter()
 
     def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
         """Call once a frame; it never blocks. With the frame's events, it also sees taps shorter than a frame."""
-        now_s, link, actions, before = time.perf_counter(), self._link, self._actions, self.sample
+        now_s, link, before = time.perf_counter(), self._link, self.sample
         scripted = isinstance(link, Script)
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
-        self._updated_s, self.status = now_s, link.status
-        self._window.update(now_s, self.status)
+        self._updated_s = now_s
+        self._game_s += self.elapsed_s
+        self.status = link.status
+        self._window.update(now_s, self.status, events)
         windowed = self._window.is_open
-        sample, gestures = self._poll(now_s) if windowed else link.poll()
+        result = link.poll()
+        if self._mouse and windowed:
+            result = self._mouse.update(result, self._window.surface, now_s)
+        self.sample = sample = result.sample
+        self._sample_age_s = self._sample_age_s + self.elapsed_s if sample is before else 0.0
+        self.gestures = self._own_gestures.filter(result.gestures, sample) if result.gestures else []
         focused = scripted or (windowed and pygame.key.get_focused())
-        self.sample, self.gestures = sample, _recent(gestures, sample) if gestures else gestures
-        self.point = self._window.canvas.to_pixels(sample.point.x, sample.point.y) if sample.point and focused else None
-
-        actions.begin_frame()
-        changes = list(self._devices.changes(events)) if windowed else []
-        calibrating = self.calibrating
-        if not focused:
-            actions.release(("gesture", "key", "button"))
-        elif sample.active and not calibrating:
-            actions.take(self.gestures, sample.time_s)
-        else:
-            actions.release(("gesture",))
-        for control, down in changes if focused else ():
-            actions.move(control, down)
-        if not focused or calibrating:
-            self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
+        self.point = self._point() if focused else None
+        self._drive_actions(list(self._devices.changes(events)) if windowed else [], focused)
         if windowed:
             self._post_events(before)
 
     def held(self, action: str) -> bool:
+        """Whether it is on now."""
         return self._actions.check(action) in self._actions.held
 
     def pressed(self, action: str) -> bool:
         """Whether it began on this frame."""
-        return self._actions.check(action) in self._actions.pressed
+        return (self._actions.check(action), True) in self._changes
 
     def released(self, action: str) -> bool:
         """Whether it ended on this frame."""
-        return self._actions.check(action) in self._actions.released
+        return (self._actions.check(action), False) in self._changes
+
+    def take_press(self, action: str) -> bool:
+        """True once for each press, for a fixed timestep that runs never or often in a frame. A press waits 0.5 s."""
+        return self._take(action, True)
+
+    def take_release(self, action: str) -> bool:
+        """As `take_press`, for each time that it ended."""
+        return self._take(action, False)
+
+    @property
+    def bindings(self) -> dict[str, Binding]:
+        """A copy of the action map."""
+        return self._actions.bindings
+
+    def bind(self, action: str, binding: Binding) -> None:
+        """Add an action, or rebind and release one. Raises GazeInputError for a misspelt name, and changes nothing."""
+        binding = binding.but()
+        self._actions.bind(action, binding, controls_of(binding))
+        self._devices.watch(self._actions.controls)
+
+    def disable(self, action: str) -> None:
+        """Release it, and ignore its controls until `enable`."""
+        self._actions.enable(action, False)
+
+    def enable(self, action: str) -> None:
+        """A control that is down already counts only once it is pressed anew."""
+        self._actions.enable(action, True)
 
     @property
     def advice(self) -> str:
@@ -130,14 +176,9 @@ class GazeInput:
         return self._link.has_no_camera
 
     @property
-    def calibrating(self) -> bool:
-        """Whether a calibration step is running, for any program. Gestures do nothing meanwhile."""
-        return self.status.calibration is not None and self.status.calibration.phase == "running"
-
-    @property
-    def lease(self) -> int:
-        """This game's number with the tracker, as in `status.calibration.lease`; 0 while there is no tracker."""
-        return self._link.lease
+    def by_mouse(self) -> bool:
+        """Whether mouse and keys stand in for the eyes."""
+        return self._mouse is not None and self._mouse.in_use
 
     @property
     def needs_calibration(self) -> bool:
@@ -145,20 +186,64 @@ class GazeInput:
         return self.status.state in ("tracking", "idle") and not self.status.calibrated
 
     @property
+    def calibrating(self) -> bool:
+        """Whether a calibration step is running, for any program. Gestures do nothing meanwhile."""
+        return self.status.is_calibrating
+
+    @property
+    def lease(self) -> int:
+        """This game's number with the tracker, as in `status.calibration.lease`; 0 while there is no tracker."""
+        return self._link.lease
+
+    @property
     def error_px(self) -> float:
-        """How far off the point usually is for this player and calibration, in the game's pixels."""
-        share = self.status.accuracy.error_share if self.status.accuracy else USUAL_ERROR
-        return share * math.hypot(self._window.canvas.width, self._window.canvas.height)
+        """How far off the point is on average for this player and calibration, in pixels."""
+        accuracy = None if self.by_mouse else self.status.accuracy
+        return (accuracy.error_share if accuracy else self._imitation.error_share) * self._window.screen_diagonal_px
+
+    @property
+    def px_per_deg(self) -> float:
+        """The pixels that one degree of gaze covers, about."""
+        accuracy = self.status.accuracy or USUAL_ACCURACY
+        return accuracy.error_share / accuracy.error_deg * self._window.screen_diagonal_px
+
+    def guide(self, surface: pygame.Surface | None = None) -> None:
+        """All that a first run needs. Call it once a frame, after drawing.
+
+        It opens `calibrate` once, when it sees a player who needs it, and says on `surface` why gaze is off.
+        """
+        if self.needs_calibration and self.sample.active and not self._calibration and self._mouse:
+            self.calibrate()
+        if surface:
+            StatusBadge(self).draw(surface)
+
+    def calibrate(self, step: Step = "quick", points: Literal[5, 9] = 9) -> CalibrationWindow:
+        """Calibrate in a full-screen window of its own, whatever the game's is. It returns at once.
+
+        Raises GazeInputError for a misspelt step, and with a Script.
+        """
+        if not isinstance(self._link, Link):
+            raise GazeInputError("a Script has no tracker to calibrate")
+        if not self._calibration or self._calibration.finished:
+            known(step, get_args(Step), "step")
+            self._calibration = CalibrationWindow(step, points, {**self._options, "port": self._link.port})
+        return self._calibration
+
+    def set_window(self, window: Any, renderer: Any = None) -> None:
+        """For a `pygame.Window` or one of `_sdl2.video`. With its Renderer, pixels are those of the logical size."""
+        self._window.window = window
+        self._window.renderer = renderer
 
     def set_viewport(self, rect: Sequence[float], size: Pair) -> None:
-        """For a game that draws a canvas of `size` into `rect` of the display: points are then on the canvas."""
+        """For a game that draws a canvas of `size` into `rect` of its window: points are then on the canvas."""
         self._window.viewport = Viewport((rect[0], rect[1], rect[2], rect[3]), size)
 
     def to_pixels(self, x: float, y: float) -> Pair:
-        """From fractions of the screen to the game's pixels."""
+        """From fractions of the screen, with (0, 0) at its top left."""
         return self._window.canvas.to_pixels(x, y)
 
     def to_fraction(self, x_px: float, y_px: float) -> Pair:
+        """The inverse of `to_pixels`."""
         return self._window.canvas.to_fraction(x_px, y_px)
 
     def hint(self, position: Place) -> None:
@@ -168,18 +253,21 @@ class GazeInput:
             self.send(commands.Hint(x, y))
 
     def recentre(self, position: Place) -> None:
-        """The player is looking at this pixel now, for certain."""
+        """The player is looking at this pixel now, for certain. Raises GazeInputError if it is far off the screen."""
         self.send(commands.Recentre(*self.to_fraction(position[0], position[1])))
 
     def pause(self, paused: bool = True) -> None:
-        """Turn everything off and release the camera, or resume."""
+        """Turn everything off and release the camera until this game resumes or ends."""
         self.send(commands.Pause(paused))
 
     def send(self, command: commands.Command) -> None:
+        """Any of `gazeinput.commands`, without waiting. Raises GazeInputError if it is malformed."""
         self._link.send(command)
 
     def close(self) -> None:
         """A tracker that a game started exits a second after its last client has gone."""
+        if self._calibration:
+            self._calibration.cancel()
         self._link.close()
 
     def __enter__(self) -> Self:
@@ -188,22 +276,45 @@ class GazeInput:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _poll(self, now_s: float) -> Result:
-        result, was_by_mouse = self._link.poll(), self.by_mouse
-        no_camera = self._link.has_no_camera or (was_by_mouse and result.sample.reason in ("no_camera", "no_tracker"))
-        self.by_mouse = self.status.source == MOUSE or bool(self._fallback and no_camera)
-        if self.status.source == MOUSE:
-            eyes = stand_in(self._window.surface)
-            if pygame.key.get_focused() and (eyes != self._said or now_s - self._said_s > STAND_IN_REPEAT_S):
-                self._said, self._said_s = eyes, now_s
-                self.send(eyes)
-        elif self._fallback and (self.by_mouse or was_by_mouse):
-            sample, gestures = self._fallback.result(now_s, stand_in(self._window.surface) if self.by_mouse else None)
-            return Result(sample, result.gestures + gestures)
-        return result
+    def _point(self) -> Pair | None:
+        if not (seen := self.sample.point) or self._sample_age_s > STALE_POINT_S:
+            return None
+        point = self._window.canvas.to_pixels(seen.x, seen.y)
+        if self._imitator and (self.by_mouse or not self._mouse):
+            point = self._imitator.distort(point, self._window.size, self.error_px, self.elapsed_s)
+            self.sample = replace(self.sample, point=Point(*self.to_fraction(*point)))
+        return point
+
+    def _drive_actions(self, moves: list[tuple[Any, bool]], focused: bool) -> None:
+        actions = self._actions
+        listening = focused and not self.status.is_calibrating
+        active = listening and self.sample.active
+        if active:
+            actions.take(self.gestures, self.sample.time_s)
+        elif self._was_active:
+            actions.release_gestures()
+            self._own_gestures.forget()
+        self._was_active = active
+        if not listening:
+            self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
+        if not focused:
+            actions.release_all()
+        for control, down in moves if focused else ():
+            actions.move(control, down)
+        self._changes = actions.take_changes()
+        if self._changes:
+            self._untaken.extend((self._game_s, *change) for change in self._changes)
+
+    def _take(self, action: str, pressed: bool) -> bool:
+        wanted = (self._actions.check(action), pressed)
+        for entry in self._untaken:
+            if entry[1:] == wanted and self._game_s - entry[0] < STALE_S:
+                self._untaken.remove(entry)
+                return True
+        return False
 
     def _post_events(self, before: Sample) -> None:
-        for name, held in self._actions.changes:
+        for name, held in self._changes:
             self._post("pressed" if held else "released", name)
         for gesture in self.gestures:
             self._post(gesture.phase, gesture.name)
@@ -213,15 +324,3 @@ class GazeInput:
     def _post(self, kind: str, name: str) -> None:
         with suppress(pygame.error):  # the queue is full, in a game that polls and leaves these in it
             pygame.event.post(pygame.event.Event(self.event_type, kind=kind, name=name))
-
-
-def _recent(gestures: list[Gesture], sample: Sample) -> list[Gesture]:
-    """Without what began and ended while the game was stalled."""
-    newest = {gesture.name: gesture for gesture in gestures if gesture.phase == "start"}
-    return [
-        gesture
-        for gesture in gestures
-        if gesture.phase == "end"
-        or sample.time_s - gesture.time_s < STALE_S
-        or (gesture.name in sample.held and newest.get(gesture.name) is gesture)
-    ]

@@ -12,14 +12,17 @@ SPOT_EASE_S, CURTAIN_S, CURTAIN_DARKNESS = 0.06, 0.4, 0.75
 
 
 class HudFade:
-    """A part of the HUD that is faint unless it is looked at. With gaze off it stays readable."""
+    """A part of the HUD that is faint unless it is looked at. With gaze off it stays readable.
+
+    `rect` is in pixels. `faintest` and `opacity` are from 0 to 1.
+    """
 
     def __init__(self, gaze: GazeInput, rect: pygame.Rect, faintest: float = 0.3) -> None:
         self.rect, self.opacity = rect, 1.0
         self._gaze, self._faintest = gaze, faintest
 
     def update(self) -> int:
-        """Returns the alpha for `Surface.set_alpha`."""
+        """Gives the alpha, from 0 to 255, for `Surface.set_alpha`."""
         point, margin = self._gaze.point, 2 * self._gaze.error_px
         wanted = point is None or self.rect.inflate(margin, margin).collidepoint(point)
         step = self._gaze.elapsed_s / (HUD_IN_S if wanted else -HUD_OUT_S)
@@ -31,7 +34,7 @@ class Spotlight:
     """A soft light on the region that is looked at: kinder than a cursor, which the eye would chase."""
 
     def __init__(self, gaze: GazeInput, radius_px: int = 200, colour: tuple[int, int, int] = (60, 54, 36)) -> None:
-        self.position: pygame.Vector2 | None = None
+        self.position: pygame.Vector2 | None = None  # in pixels
         self._gaze = gaze
         squares = np.linspace(-1, 1, 2 * radius_px) ** 2
         falloff = np.clip(1 - squares[:, None] - squares, 0, 1) ** 2

@@ -1,17 +1,20 @@
 """A calibration screen that fits into the game's own loop."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import pygame
 
+from gazeinput.actions.bindings import known
 from gazeinput.bus.commands import Calibrate, Cancel, KeepCalibrating
 from gazeinput.config import MOUSE
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Progress, Step
 from gazeinput.pygame.adapter import GazeInput
+from gazeinput.pygame.calibration_window import CalibrationWindow
 from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_head, draw_ring, draw_text
 from gazeinput.pygame.error_map import draw_error_map
 from gazeinput.pygame.sound import tones
+from gazeinput.pygame.window import shows_surfaces
 
 READING_S, ANSWER_S, NO_CAMERA_S = 2.7, 5.0, 4.0
 KEEP_GOING_S = 0.1  # how often the tracker hears that the step is on the screen
@@ -30,7 +33,8 @@ OFFER = "To try again, press Space or shut your eyes for a second"
 class CalibrationScreen:
     """Waits for a face, explains, runs the step, and shows how it went.
 
-    A failure keeps the old profile, and offers another try for a few seconds.
+    A failure keeps the old profile, and offers another try for a few seconds. In a game that draws with OpenGL or has
+    no display surface, it opens `GazeInput.calibrate` instead. Raises GazeInputError for a misspelt step.
     """
 
     def __init__(self, gaze: GazeInput, step: Step = "quick", points: Literal[5, 9] = 9) -> None:
@@ -39,12 +43,20 @@ class CalibrationScreen:
         surface = pygame.display.get_surface()
         self._size = surface.get_size() if surface else (1, 1)
         self._stage_s: float
+        self._in_game: bool | None = None  # until the first update
+        self._window: CalibrationWindow | None = None
+        known(step, get_args(Step), "step")
         self._begin()
 
     def update(self) -> bool:
         """Call once a frame, after `gaze.update()`. Returns `finished`."""
         self._stage_s += self._gaze.elapsed_s
-        if self._stage == "result":
+        if self._in_game is None:
+            self._in_game = shows_surfaces()
+        if not self._in_game:
+            self._window = window = self._window or self._gaze.calibrate(self._step, self._points)
+            self.finished, self.succeeded, self.message = window.finished, window.succeeded, window.message
+        elif self._stage == "result":
             self._await_answer()
         elif self._stage == "reading":
             self._await_player()
@@ -53,6 +65,9 @@ class CalibrationScreen:
         return self.finished
 
     def cancel(self) -> None:
+        """Stop, and keep the old calibration."""
+        if self._window:
+            self._window.cancel()
         self._gaze.send(Cancel())
         if self._stage != "result":
             self.message = "Cancelled"

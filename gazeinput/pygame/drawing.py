@@ -23,10 +23,20 @@ def _rendered(text: str, size_px: int, colour: Colour) -> pygame.Surface:
 
 
 def draw_text(
-    surface: pygame.Surface, text: str, at: Place, size_px: int, colour: Colour = INK, anchor: str = "center"
+    surface: pygame.Surface,
+    text: str,
+    at: Place,
+    size_px: int,
+    colour: Colour = INK,
+    anchor: str = "center",
+    room_px: float | None = None,
 ) -> pygame.Rect:
-    """One line, made smaller if it would not fit. `anchor` names the point of its rect that lies at `at`."""
-    image, room_px = _rendered(text, size_px, colour), 0.94 * surface.get_width()
+    """One line, made smaller if it is wider than `room_px` or the surface. Gives its rect.
+
+    `anchor` names the point of that rect which lies at the pixel `at`.
+    """
+    image = _rendered(text, size_px, colour)
+    room_px = room_px or 0.94 * surface.get_width()
     if image.get_width() > room_px:
         image = _rendered(text, int(size_px * room_px / image.get_width()), colour)
     return surface.blit(image, image.get_rect(**{anchor: (at[0], at[1])}))
@@ -40,7 +50,7 @@ def draw_ring(
     colour: Colour = GOOD,
     width_px: float = 6,
 ) -> None:
-    """Clockwise from the top, as far as `fraction`."""
+    """Around the pixel `centre`, clockwise from the top, as far as `fraction` from 0 to 1."""
     if fraction > 0:
         turn = np.linspace(0, 2 * math.pi * min(fraction, 1), 64)
         arc = np.stack([np.sin(turn), -np.cos(turn)], axis=1)

@@ -1,9 +1,12 @@
 """Moving the aim and the view with eyes and head."""
 
 import math
+from typing import Literal
 
 from pygame import Vector2
 
+from gazeinput.actions.aim import HEAD_GAIN, Aim
+from gazeinput.actions.bindings import known
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.window import Place
 
@@ -18,26 +21,28 @@ def ease(now: Vector2, goal: Place, elapsed_s: float, time_constant_s: float) ->
 
 
 class FineAim:
-    """The aim jumps to where the player looks, and the mouse does the last bit."""
+    """The aim jumps to where the player looks, and the mouse or the head does the last bit.
 
-    def __init__(self, gaze: GazeInput) -> None:
-        self.position = Vector2()
-        self._gaze = gaze
-        self._landed: Vector2 | None = None
+    With `by="head"`, it moves `head_gain` degrees for each that the head turns. Raises GazeInputError for another `by`.
+    """
 
-    def update(self, mouse_motion: Place) -> Vector2:
-        """Call once a frame with `pygame.mouse.get_rel()`. Returns the aim, in the game's pixels."""
-        point, error_px = self._gaze.point, self._gaze.error_px
-        self.position += Vector2(mouse_motion[0], mouse_motion[1])
-        if point:
-            looked_elsewhere = self._landed is None or self._landed.distance_to(point) > error_px
-            if looked_elsewhere and self.position.distance_to(point) > error_px:
-                self.position, self._landed = Vector2(point), Vector2(point)
+    def __init__(self, gaze: GazeInput, by: Literal["mouse", "head"] = "mouse", head_gain: float = HEAD_GAIN) -> None:
+        self.position = Vector2()  # in pixels; a game may set it
+        self._aim = Aim(gaze, head_gain if known(by, ("mouse", "head"), "way to aim") == "head" else 0.0)
+
+    def update(self, mouse_motion: Place = (0, 0), may_jump: bool = True) -> Vector2:
+        """Call once a frame, for the mouse with `pygame.mouse.get_rel()`. Gives the aim in pixels.
+
+        Without `may_jump` it ignores the gaze, as suits a scope.
+        """
+        self._aim.position = complex(self.position[0], self.position[1])
+        self._aim.may_jump = may_jump
+        self.position = Vector2(self._aim.update((mouse_motion[0], mouse_motion[1])))
         return Vector2(self.position)
 
 
 class ExtendedView:
-    """The camera pans a little toward where the player looks and turns."""
+    """The camera pans a little toward where the player looks and turns. `head_share` is from 0 to 1."""
 
     def __init__(self, gaze: GazeInput, head_share: float = 0.5) -> None:
         self.offset = Vector2()

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
+from gazeinput.actions.bindings import known
 from gazeinput.bus.commands import Command, Configure, StandIn
 from gazeinput.bus.stand_in import StandInEyes
 from gazeinput.events import Result, Status
@@ -34,17 +35,29 @@ class Script:
         return not self._steps and not self._frames_left
 
     def look(self, x: float, y: float, seconds: float) -> Self:
-        self._looking = StandIn(x, y)
-        return self._add(self._looking, seconds)
+        return self.set_point(x, y)._add(self._looking, seconds)
+
+    def set_point(self, x: float, y: float) -> Self:
+        """For the steps that follow."""
+        self._looking = replace(self._looking, x=x, y=y)
+        return self
+
+    def set_head(self, yaw_deg: float, pitch_deg: float) -> Self:
+        """For the steps that follow. Yaw is positive toward the player's right, and pitch upward."""
+        self._looking = replace(self._looking, head_yaw_deg=yaw_deg, head_pitch_deg=pitch_deg)
+        return self
 
     def wink(self, side: Literal["left", "right"], seconds: float, at: tuple[float, float] | None = None) -> Self:
-        self._looking = StandIn(*at) if at else self._looking
-        return self._add(replace(self._looking, **{f"{side}_shut": True}), seconds)
+        """Raises GazeInputError for another side."""
+        if at:
+            self.set_point(*at)
+        return self._add(replace(self._looking, **{f"{known(side, ('left', 'right'), 'side')}_shut": True}), seconds)
 
     def shut_eyes(self, seconds: float) -> Self:
         return self._add(replace(self._looking, left_shut=True, right_shut=True), seconds)
 
     def blink(self) -> Self:
+        """It takes 0.15 s."""
         return self.shut_eyes(0.1)._add(self._looking, 0.05)
 
     def open_mouth(self, seconds: float) -> Self:

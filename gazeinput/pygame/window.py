@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pygame
 
+from gazeinput.actions.view import Pair
 from gazeinput.events import Monitor
 
-Pair = tuple[float, float]
 Place = Sequence[float] | pygame.Vector2
 _NEWEST_WRAPPER: list[Any] = []
 
@@ -57,7 +58,7 @@ def units_per_pixel(monitor: Monitor, desktops: Sequence[Pair]) -> float:
 
 
 def surface_mapping(placement: Placement, monitor: Monitor | None, desktops: Sequence[Pair]) -> Mapping:
-    (x, y), (width, height), (surface_width, surface_height), fullscreen = placement
+    (x, y), (width, height), _, fullscreen = placement
     if fullscreen or monitor is None:  # with no monitor known, the window stands for the screen
         screen = Mapping(0, 0, width, height)
     else:
@@ -65,19 +66,48 @@ def surface_mapping(placement: Placement, monitor: Monitor | None, desktops: Seq
         screen = Mapping(
             unit * monitor.x_px - x, unit * monitor.y_px - y, unit * monitor.width_px, unit * monitor.height_px
         )
-    scale = min(width / surface_width, height / surface_height)
-    if not fullscreen and scale > 1:  # SCALED grows a window's picture in whole steps only
+    whole_steps = not fullscreen  # as SCALED grows a window's picture
+    return screen.seen_in(letterbox(placement.size, placement.surface_size, whole_steps), placement.surface_size)
+
+
+def letterbox(window: Pair, picture: Pair, whole_steps: bool = False) -> tuple[float, float, float, float]:
+    """The rect in which SDL shows a picture that keeps its shape."""
+    scale = min(window[0] / picture[0], window[1] / picture[1])
+    if whole_steps and scale > 1:
         scale = math.floor(scale)
-    shown = (surface_width * scale, surface_height * scale)
-    return screen.seen_in(((width - shown[0]) / 2, (height - shown[1]) / 2, *shown), placement.surface_size)
+    width, height = scale * picture[0], scale * picture[1]
+    return (window[0] - width) / 2, (window[1] - height) / 2, width, height
 
 
-def current_placement() -> Placement | None:
-    """None while the game has no window."""
+def display_placement() -> Placement | None:
+    """None while `pygame.display` has no window."""
     surface = pygame.display.get_surface()
     if surface is None or 0 in (size := pygame.display.get_window_size()):
         return None
-    return Placement(_position(), size, surface.get_size(), bool(surface.get_flags() & pygame.FULLSCREEN))
+    pixels = size if surface.get_size() == size else _pixels_of_display(size, surface.get_size())
+    return Placement(_position(), size, pixels, bool(surface.get_flags() & pygame.FULLSCREEN))
+
+
+@lru_cache(maxsize=1)  # asking shows a frame
+def _pixels_of_display(window_size: Pair, surface_size: Pair) -> Pair:
+    """Under SCALED they are the surface's. Under OpenGL they are the window's, and the surface is not resized."""
+    return surface_size if shows_surfaces() else window_size
+
+
+def window_placement(window: Any) -> Placement | None:
+    """Of a `pygame.Window`, or one of `_sdl2.video`. None once it is destroyed."""
+    if not pygame.display.get_init() or 0 in (size := window.size):
+        return None
+    return Placement(window.position, size, size, fullscreen=False)
+
+
+def shows_surfaces() -> bool:
+    """Whether what is drawn on the display surface gets to the screen."""
+    try:  # the flag OPENGL does not tell: SDL also sets it where it shows a plain surface through a texture
+        pygame.display.update([])
+    except pygame.error:
+        return False
+    return pygame.display.get_surface() is not None
 
 
 def _position() -> Pair:

@@ -1,6 +1,6 @@
-"""The animals, as flat shapes in a 100 x 100 box with the feet at the bottom."""
+"""The animals and their cover, as flat shapes in a 100 x 100 box with the feet at the bottom."""
 
-from functools import cache
+from functools import lru_cache
 
 import pygame
 
@@ -10,10 +10,25 @@ CREAM, DARK, AMBER = (244, 232, 214), (34, 28, 44), (255, 208, 92)
 RUST, EMBER = (226, 116, 60), (176, 78, 48)
 BARK, TAWNY, FAWN, WALNUT = (104, 78, 70), (158, 120, 94), (196, 146, 100), (146, 102, 74)
 ASH, SMOKE, PINK = (186, 190, 212), (140, 144, 174), (232, 168, 178)
+SHADE, LEAF, LIT_LEAF = (12, 28, 42), (20, 52, 62), (32, 74, 78)
 OVERSAMPLING = 4
 
 # "oval": centre and radii. "shape": corners. "line": a width, then points.
 SHAPES: dict[str, list[Shape]] = {
+    "bush": [
+        *(("oval", LIT_LEAF, (x, y - 2, r, r)) for x, y, r in ((20, 84, 16), (42, 74, 21), (66, 77, 19), (84, 87, 13))),
+        *(("oval", LEAF, (x - 1, y, r, r)) for x, y, r in ((20, 84, 16), (42, 74, 21), (66, 77, 19), (84, 87, 13))),
+        ("oval", SHADE, (50, 95, 48, 6)),
+    ],
+    "thicket": [
+        *(
+            ("oval", LIT_LEAF, (x, y - 1.5, r, r))
+            for x, y, r in ((20, 78, 19), (36, 52, 22), (62, 46, 24), (80, 76, 19))
+        ),
+        *(("oval", LEAF, (x - 1, y, r, r)) for x, y, r in ((20, 78, 19), (36, 52, 22), (62, 46, 24), (80, 76, 19))),
+        ("oval", LEAF, (50, 82, 42, 18)),
+        ("oval", SHADE, (50, 76, 17, 24)),
+    ],
     "fox": [
         ("oval", EMBER, (72, 86, 25, 12)),
         ("shape", CREAM, (86, 76, 100, 68, 97, 86, 88, 95, 90, 85)),
@@ -88,7 +103,7 @@ SHAPES: dict[str, list[Shape]] = {
 }
 
 
-@cache
+@lru_cache(maxsize=64)
 def sprite(kind: str, size_px: int, flipped: bool = False) -> pygame.Surface:
     scale = size_px * OVERSAMPLING / 100
     canvas = pygame.Surface((size_px * OVERSAMPLING,) * 2, pygame.SRCALPHA)
