@@ -113,6 +113,9 @@ class OscTarget(Section, frozen=True):
     profile: OscProfile = "gazeinput"
     host: str = "127.0.0.1"
     port: Port | None = None  # the profile's usual port if left out
+    gaze_share: Annotated[float, Meta(ge=0, le=1)] = 0.0  # opentrack: of the eyes' turn, added to the head's
+    neck_cm: OffsetCm = 7.5  # vmc: from the avatar's neck bone up to its head bone
+    eye_cm: tuple[OffsetCm, OffsetCm, OffsetCm] = (1.7, 6.0, 2.0)  # vmc: from there to its right eye: right, up, ahead
 
 
 class Config(Section, frozen=True):

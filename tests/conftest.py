@@ -83,6 +83,12 @@ def webcam(cameras, face):
 
 
 @pytest.fixture
+def winking_webcam(cameras, face, winking_face):
+    """One in which it winks for 0.8 s in every 2.4 s."""
+    return cameras.mode(fake_cameras.with_noise(face, 48) + fake_cameras.with_noise(winking_face, 24), "MJPG")
+
+
+@pytest.fixture
 def spawn():
     """Starts processes, and kills what is left of them afterwards."""
     started = []

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import shutil
 import socket
 import subprocess
 import sys
@@ -23,13 +24,15 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 CLIPS = SHARED / "data/clips"
 COMMAND = (sys.executable, "-m", "gazeinput")
+PROGRAM = Path(sys.executable).with_name("gazeinput")
+GODOT = shutil.which(os.environ.get("GODOT", "godot"))
 needs_shared = pytest.mark.skipif(not CLIPS.exists(), reason="the real faces in ../shared are not here")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or devices")
 
 
-def run(*args, **options):
+def run(*args, timeout=120, **options):
     return subprocess.run(
-        [*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=120, check=False, **options
+        [*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=timeout, check=False, **options
     )
 
 

@@ -14,12 +14,11 @@ import psutil
 import pytest
 
 from gazeinput.players.profiles import ProfileStore, read_profile
-from tests.fake_cameras import with_noise
 from tests.helpers import ROOT, lines_of, trackers_on, until
 
 OLD_PROFILE = ROOT / "tests/stored/profile-2.json"
 UPSETS, MOST_KILLS = 22, 4  # a game gives up a tracker that has crashed five times in a row
-OPEN_FRAMES, WINK_FRAMES = 48, 24
+OPEN_FRAMES, WINK_FRAMES = 48, 24  # of winking_webcam
 CLOSING_S = 1.0  # for the tracker to hear that nobody wants the camera, on a busy machine
 
 
@@ -167,13 +166,12 @@ def winks_shown(cameras):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CHAOS_SEEDS", "2"))))
 def test_no_action_sticks_no_setting_lingers_no_profile_is_lost_and_nobody_is_filmed_unasked(
-    spawn, port, cameras, face, winking_face, seed
+    spawn, port, cameras, winking_webcam, seed
 ):
     store = ProfileStore()
     store.folder.mkdir()
     shutil.copy(OLD_PROFILE, store.path("default"))
-    film = cameras.mode(with_noise(face, OPEN_FRAMES) + with_noise(winking_face, WINK_FRAMES), "MJPG")
-    world = World(spawn, port, cameras, film, rng := random.Random(seed))
+    world = World(spawn, port, cameras, winking_webcam, rng := random.Random(seed))
     for _ in range(UPSETS):
         print(f"{time.monotonic():.2f}", world.upset())
         time.sleep(rng.uniform(0, 1.2))

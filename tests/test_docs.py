@@ -81,5 +81,5 @@ def test_the_readme_shows_the_example_that_is_tested():
 
 def test_all_that_the_pygame_guide_names_can_be_imported_from_its_package():
     guide = (ROOT / "docs/pygame.md").read_text(encoding="utf-8")
-    classes = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(]", guide)) - {"None", "Renderer", "Window"}
+    classes = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(]", guide)) - {"None", "True", "Renderer"}
     assert {"GazeInput", "GateConfig", "Imitation"} <= classes <= set(gazeinput.pygame.__all__)

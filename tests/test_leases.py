@@ -16,7 +16,7 @@ from gazeinput.bus.link import Link
 from gazeinput.bus.osc import datagram
 from gazeinput.config import DEFAULT_PORT, Config, GateConfig, GestureConfig
 from gazeinput.players.profiles import ProfileStore
-from tests.helpers import hold, lines_of, posix, run, stays, trackers_on, until
+from tests.helpers import hold, kill, lines_of, posix, run, stays, trackers_on, until
 
 NOBODY = GateConfig(z_cm=(400, 500))
 
@@ -177,7 +177,7 @@ def test_a_game_that_only_listens_over_osc_has_its_tracker_while_it_lives(spawn,
         udp.settimeout(20)
         parent = spawn("-c", starter, command=[sys.executable], stdout=None, stderr=None)
         until(lambda: OscMessage(udp.recv(1024)).address == "/gazeinput/point")
-    parent.kill()
+    kill(parent)
     until(lambda: not trackers_on(port))
 
 

@@ -11,6 +11,8 @@ SMOOTHING_S = 0.05
 SLACK_DEG = 0.2  # the head's measured angle shakes by less, so a change of direction this small moves nothing
 SWAY_DEG_PER_S, MEANT_DEG_PER_S = 2.0, 6.0  # a head at rest drifts slower than the first; the second has the full gain
 SPEED_MEMORY_S = 0.1
+# A turn of the head shifts the point too. So for this long after one, that much more of a shift is no new look.
+TURN_LINGERS_S, TURN_ERRORS = 0.4, 2.5
 CLOSING = 0.6  # an eye under this openness is on its way to a blink or wink, which tugs at the measured pose
 
 
@@ -20,6 +22,10 @@ class HeadSteering:
     def __init__(self) -> None:
         self._time_s: float | None = None
         self._smooth = self._followed = self._velocity = 0j  # right and down
+
+    @property
+    def is_turning(self) -> bool:
+        return abs(self._velocity) > SWAY_DEG_PER_S
 
     def update(self, sample: Sample) -> complex:
         """Since the last call. A sample counts once, however often it is given."""
@@ -56,6 +62,7 @@ class Aim:
         self._steering = HeadSteering()
         self._landed: complex | None = None  # the point, at the end of the last jump
         self._landing_s = 0.0  # still to go
+        self._turn_s = 0.0  # the same
 
     def update(self, motion_px: Pair = (0, 0)) -> Pair:
         gaze = self._gaze
@@ -72,6 +79,10 @@ class Aim:
     def _jumps_to(self, point: complex) -> bool:
         error_px = self._gaze.error_px
         self._landing_s -= self._gaze.elapsed_s
+        self._turn_s = TURN_LINGERS_S if self._steering.is_turning else self._turn_s - self._gaze.elapsed_s
+        if self._turn_s > 0 and self._landed is not None:
+            error_px *= TURN_ERRORS
+            self._landed += (point - self._landed) * _share(self._gaze.elapsed_s, TURN_LINGERS_S / 2)
         looked_elsewhere = self._landed is None or abs(point - self._landed) > error_px
         if self.may_jump and looked_elsewhere and abs(point - self.position) > error_px:
             self._landing_s = LANDING_S if self.head_gain else 0.0

@@ -1,14 +1,14 @@
 """OSC over UDP: senders for the profiles, and the control port with its clients."""
 
 import socket
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pythonosc import osc_message_builder
 
-from gazeinput.bus import osc_commands, osc_profiles, sockets
+from gazeinput.bus import avatars, osc_commands, osc_profiles, sockets
 from gazeinput.bus.commands import NO_LEASE, Pause, Renew, Request
 from gazeinput.bus.osc_commands import LeaseOffer
 from gazeinput.config import OscProfile, OscTarget
@@ -17,7 +17,6 @@ from gazeinput.events import Message
 
 Address = tuple[str, int]
 USUAL_PORTS: dict[OscProfile, int] = {"gazeinput": 47732, "vrchat": 9000, "vmc": 39539, "opentrack": 4242}
-TRANSLATORS = {"gazeinput": osc_profiles.native, "vrchat": osc_profiles.vrchat, "vmc": osc_profiles.vmc}
 LARGEST_DATAGRAM = 65536
 
 
@@ -26,9 +25,23 @@ def datagram(address: str, *values: float | str) -> bytes:
     return bytes(osc_message_builder.build_msg(address, list(values)).dgram)
 
 
+def _translator(target: OscTarget) -> Callable[[Message], Iterable[bytes]]:
+    if target.profile == "opentrack":
+        opentrack = avatars.Opentrack(target.gaze_share)
+        return lambda message: filter(None, [opentrack(message)])
+    translators: dict[str, Callable[[Message], Iterable[osc_profiles.Osc]]] = {
+        "gazeinput": osc_profiles.native,
+        "vrchat": avatars.VrChat(),
+        "vmc": partial(avatars.vmc, target=target),
+    }
+    translate = translators[target.profile]
+    return lambda message: (datagram(address, *values) for address, values in translate(message))
+
+
 class OscSender:
     def __init__(self, target: OscTarget, stack: ExitStack) -> None:
         self._profile = target.profile
+        self._packets = _translator(target)
         try:
             found = socket.getaddrinfo(target.host, target.port or USUAL_PORTS[target.profile], type=socket.SOCK_DGRAM)
         except (OSError, UnicodeError):
@@ -41,10 +54,7 @@ class OscSender:
             self._socket.bind((sockets.LOOPBACK, 0))  # or sending would bind it on every interface
 
     def send(self, message: Message) -> None:
-        if self._profile != "opentrack":
-            for address, values in TRANSLATORS[self._profile](message):
-                self._send(datagram(address, *values))
-        elif packet := osc_profiles.opentrack(message):
+        for packet in self._packets(message):
             self._send(packet)
 
     def refuse(self) -> None:

@@ -74,6 +74,8 @@ def parser() -> argparse.ArgumentParser:
     add("monitor", "windows:monitor", "watch the point, eyes, head, gate and timing", *LIVE)
     add("doctor", "doctor:doctor", "check cameras, light, ports and models", "--config", "--source", "--port")
     add("cameras", "cameras:show", "list the cameras, without turning any on")
+    bundle = add("bundle", "bundle:bundle", "build a tracker that a game can ship, for players with no Python")
+    bundle.add_argument("folder", type=Path, nargs="?", default=Path("gazeinput-tracker"), help="a new folder")
     record = add("record", "record:record", "write a running tracker's events to a new file", "--config", "--port")
     record.add_argument("path", type=Path)
     record.add_argument("--seconds", type=positive, default=math.inf, help="stop after this long")

@@ -17,12 +17,16 @@ if [ ! -e "$work/ready" ]; then
     wine "$work/python/python.exe" -m venv --without-pip "$work/venv" </dev/null 2>&1 | cat
     python3 -m pip wheel -q --no-deps -w "$work" "$checkout"
     # pip reads markers as for Linux, so what only Windows needs is named here.
-    python3 -m pip install -q --no-compile --target "$work/venv/Lib/site-packages" --platform win_amd64 \
-        --python-version 3.11 --only-binary :all: "$work"/gazeinput-*.whl \
-        pygame-ce colorama pytest hypothesis scikit-image pyinstaller pefile pywin32-ctypes
+    windows=(--platform win_amd64 --python-version 3.11 --only-binary :all:)
+    python3 -m pip install -q --no-compile --target "$work/venv/Lib/site-packages" "${windows[@]}" \
+        "$work"/gazeinput-*.whl pygame-ce colorama pytest hypothesis scikit-image pip pyinstaller pefile pywin32-ctypes
+    # What `gazeinput bundle` downloads.
+    grep -oE '[a-z-]+==[0-9.]+' "$checkout/gazeinput/cli/bundle.py" |
+        xargs python3 -m pip download -q --no-deps -d "$work/wheels" "${windows[@]}"
     touch "$work/ready"
 fi
 cd "$checkout"
+export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$work/wheels
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
 # Python under Wine cannot start with a Unix file as stdout.
 wine "$work/venv/Scripts/python.exe" "$@" </dev/null 2>&1 | cat
