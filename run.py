@@ -24,7 +24,9 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything has checked it
         sys.exit("gazeinput needs Python 3.11 or newer")
     testing = arguments[:1] == ["test"]
-    extras = "pygame-ce,test" if testing or (ENVIRONMENT / "installed-pygame-ce,test").exists() else "pygame-ce"
+    wanted = {"pygame-ce", *({"test", "control"} & set(arguments[:1]))}  # pynput needs a compiler on Linux
+    had = {extra for path in ENVIRONMENT.glob("installed-*") for extra in path.name[len("installed-") :].split(",")}
+    extras = ",".join(sorted(wanted | had))
     installed, recipe = ENVIRONMENT / f"installed-{extras}", (ROOT / "pyproject.toml").read_bytes()
     if not installed.exists() or installed.read_bytes() != recipe:
         print("Setting up .venv; this happens once.", file=sys.stderr)

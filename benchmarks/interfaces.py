@@ -1,6 +1,11 @@
-"""Time every way in: the live process, the bus, the adapter, the demo and the commands."""
+"""Time every way in: the live process, the bus, the adapter, the demo and the commands.
 
+It presses keys, so run it on a screen of its own: xvfb-run python -m benchmarks.interfaces
+"""
+
+import itertools
 import os
+import queue
 import select
 import socket
 import subprocess
@@ -19,11 +24,13 @@ from demo_game.game import FPS, Game
 from demo_game.menus import start
 from demo_game.play import Play
 from demo_game.stage import BINDINGS
-from gazeinput import Client, Sample, commands
+from gazeinput import Client, Sample, Status, commands
 from gazeinput.bus import sockets
 from gazeinput.bus.connection import Subscription
 from gazeinput.bus.osc import datagram
+from gazeinput.bus.server import Server
 from gazeinput.cli import LIBRARY_SETTINGS
+from gazeinput.config import BusConfig, Config
 from gazeinput.events import encode
 from gazeinput.pygame import GazeInput
 
@@ -135,6 +142,56 @@ def game(camera: Camera) -> None:
             row("from a kill of the tracker to release, ms", 1000 * (time.perf_counter() - began_s))
 
 
+def control(camera: Camera, control_map: str) -> None:
+    """Awake, with a face that moves, on an X server."""
+    with running(*TRACKER, env=camera), running(*COMMAND, "control", control_map, "--port", PORT) as process:
+        time.sleep(3)
+        subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
+        time.sleep(1)
+        row(f"control {control_map}: % of a core", share_of_a_core(process, WATCH_S))
+
+
+def control_delays() -> None:
+    """This process is the tracker, and hears the keys from the X server."""
+    from pynput import keyboard  # noqa: PLC0415 - it needs the display
+
+    moved: queue.SimpleQueue[float] = queue.SimpleQueue()
+    delays, frames = [], itertools.count()
+
+    def hear(key: object) -> None:
+        if key == keyboard.Key.left:
+            moved.put(time.perf_counter())
+
+    def publish(seconds: float, winks: int, held: bool) -> None:
+        for _ in range(round(30 * seconds)):
+            time.sleep(1 / 30)
+            server.answer(lambda _: None, Status)
+            sample = Sample(
+                time_s=next(frames) / 30, active=True, held=("wink_left",) * held, counts={"wink_left": winks}
+            )
+            sent_s.append(time.perf_counter())
+            server.publish([sample])
+
+    sent_s: list[float] = []
+    with (
+        Server(Config(bus=BusConfig(PORT))) as server,
+        running(*COMMAND, "control", "gestures-only", "--port", PORT) as process,
+        keyboard.Listener(on_press=hear, on_release=hear),
+    ):
+        publish(3, 0, held=False)
+        subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
+        for count in range(1, 61):
+            publish(0.2, count - 1, held=False)
+            while not moved.empty():
+                moved.get()
+            publish(1 / 30, count, held=True)
+            delays.append(moved.get(timeout=1) - sent_s[-1])
+        percentiles_ms("control: from a gesture's publication to the key", delays)
+        killed_s = time.perf_counter()
+        process.kill()
+        row("control: from killing it to the key's release, ms", 1000 * (moved.get(timeout=1) - killed_s))
+
+
 def command_line(folder: Path) -> None:
     row("command", "small, s", "ten times as large, s")
     row(
@@ -176,3 +233,6 @@ if __name__ == "__main__":
         start_up()
         command_line(folder)
         game(player)
+        for name in "gestures-only", "point-and-click", "first-person":
+            control(player, name)
+        control_delays()

@@ -157,6 +157,42 @@ def switching() -> None:
         row(f"switching by face on {name}", dict(counts))
 
 
+def unintended_gestures() -> None:
+    """Nobody in these clips means a gesture."""
+    counts, minutes = Counter[str](), 0.0
+    for clip in [
+        *STILL_HEAD,
+        *MOVING_HEAD,
+        "glance.mp4",
+        *(DATA / "blinks").glob("*.avi"),
+    ]:
+        last = played(Tracker(), str(clip))[-1].sample
+        counts.update(last.counts)
+        minutes += last.time_s / 60
+    for name, count in counts.items():
+        row(f"{name}: times in {minutes:.1f} minutes, and a minute", count, count / minutes)
+
+
+def smiles_from_stills() -> None:
+    """Four seconds of a person's neutral portrait, then one of their smiling one."""
+    found = []
+    for neutral in sorted((DATA / "smiles/images").glob("*-neutral.jpg")):
+        tracker, smiling = Tracker(), neutral.with_name(neutral.name.replace("neutral", "smiling"))
+        images = [read_still(neutral)] * 120 + [read_still(smiling)] * 30
+        held = ["smile" in tracker.process(image, index / 30).sample.held for index, image in enumerate(images)]
+        found.append(held[-1] and not any(held[:120]))
+    row(f"smiles found, of {len(found)}", sum(found))
+
+
 if __name__ == "__main__":
-    for measure in skipping, jitter_and_blink_pairs, mirrored_eyes, winks_from_stills, calibrations, switching:
+    for measure in (
+        skipping,
+        jitter_and_blink_pairs,
+        mirrored_eyes,
+        winks_from_stills,
+        calibrations,
+        switching,
+        unintended_gestures,
+        smiles_from_stills,
+    ):
         measure()

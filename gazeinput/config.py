@@ -11,7 +11,7 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from gazeinput.errors import GazeInputError
-from gazeinput.events import GESTURES
+from gazeinput.events import EXPRESSIONS, GESTURES
 
 DEFAULT_PORT = 17730  # below the ports of outgoing connections, where a waiting subscriber could connect to itself
 MOUSE = "mouse"  # the source in which mouse and keys stand in for the eyes
@@ -25,6 +25,7 @@ Port = Annotated[int, Meta(ge=1, le=65534)]
 ScreenCm = Annotated[float, Meta(ge=3, le=500)]
 OffsetCm = Annotated[float, Meta(ge=-500, le=500)]
 SidePx = Annotated[int, Meta(ge=120, le=4096)]
+Strength = Annotated[float, Meta(ge=0.1, le=0.99)]
 Degrees = Annotated[float, Meta(ge=-90, le=90)]
 Seconds = Annotated[float, Meta(gt=0, le=10)]
 GestureName = Annotated[str, Meta(pattern=r"\A[a-z][a-z0-9_]{0,31}\Z")]  # safe inside an OSC address
@@ -93,15 +94,29 @@ class GateConfig(Section, frozen=True):
                 raise ValueError(f"{name} must be [least, most]")
 
 
+class Strengths(Section, frozen=True):
+    """The level of a sample's `mouth_open`, `smile` and `brow` at which each gesture starts."""
+
+    mouth_open: Strength | None = None
+    smile: Strength | None = None
+    brows_raised: Strength | None = None
+
+
 class GestureConfig(Section, frozen=True):
     double_blink_s: Seconds = 0.3  # between the ends of the two blinks; natural pairs are rarely this quick
     eyes_shut_s: Seconds = 0.6  # the slowest natural blinks last 0.5 s
     sequence_gap_s: Seconds = 1.5  # between the starts of a sequence's steps
     sequences: Annotated[dict[GestureName, tuple[str, ...]], Meta(max_length=32)] = {}
+    expressions: bool = True  # whether `smile` and `brows_raised` are published
+    strength: Strengths = Strengths()  # over what the player has tuned
 
     def __post_init__(self) -> None:
         for name, steps in self.sequences.items():
-            if name in GESTURES or not 2 <= len(steps) <= 8 or not set(steps) <= set(GESTURES):
+            if (
+                (name in GESTURES and name not in EXPRESSIONS)
+                or not 2 <= len(steps) <= 8
+                or not set(steps) <= set(GESTURES)
+            ):
                 raise ValueError(f"sequence {name!r} needs a new name and 2 to 8 of: {', '.join(GESTURES)}")
 
 

@@ -11,7 +11,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 VERSION = 1
 SHUT = 0.3  # an eye whose openness is under this is shut
-HELD_GESTURES = ("wink_left", "wink_right", "eyes_shut", "mouth_open")
+DELIBERATE_GESTURES = ("wink_left", "wink_right", "eyes_shut", "mouth_open")
+EXPRESSIONS = ("smile", "brows_raised")  # people make these all the time, and mean nothing by them
+HELD_GESTURES = DELIBERATE_GESTURES + EXPRESSIONS
 MOMENTARY_GESTURES = ("blink", "double_blink")
 GESTURES = HELD_GESTURES + MOMENTARY_GESTURES
 
@@ -48,6 +50,11 @@ CUES = {
     "no_wink": "The two eyes looked too alike to tell a wink",
     "not_saved": "The profile could not be saved",
     "checked": "Your error",
+    "relax": "Relax your face",
+    "mouth_open": "Open your mouth, and hold it",
+    "smile": "Smile, and hold it",
+    "brows_raised": "Raise your eyebrows, and hold them",
+    "no_expression": "Your face moved too little to tell",
 }
 Presence = Literal["absent", "looking", "away", "drowsy"]
 State = Literal[
@@ -63,7 +70,7 @@ State = Literal[
     "unreachable",  # never sent: a client's word for a tracker that has died or is silent
 ]
 Notice = Literal["clock_jumped", "resolution_changed"]  # OSC numbers these from 1
-Step = Literal["lens", "points", "winks", "quick", "check"]
+Step = Literal["lens", "points", "winks", "quick", "check", "expressions"]
 Phase = Literal["running", "done", "failed"]
 
 
@@ -185,6 +192,9 @@ class Monitor(Struct, frozen=True):
     y_px: int
     width_px: int
     height_px: int
+
+    def pixel(self, point: Point) -> tuple[float, float]:
+        return self.x_px + point.x * self.width_px, self.y_px + point.y * self.height_px
 
     def holds(self, x_px: int, y_px: int) -> bool:
         return 0 <= x_px - self.x_px < self.width_px and 0 <= y_px - self.y_px < self.height_px

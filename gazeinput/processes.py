@@ -11,6 +11,7 @@ from gazeinput.frozen import TRACKER_FLAG
 
 ERROR_PREFIX = "gazeinput: "  # of the one line with which a command says why it gave up
 LAST_WORDS_BYTES = 1 << 14
+Stream = int | IO[bytes]
 
 
 class Exit(NamedTuple):
@@ -22,12 +23,18 @@ def flags(options: Mapping[str, object]) -> list[str]:
     return [f"--{name}={value}" for name, value in options.items() if value is not None]
 
 
-def start(arguments: Sequence[str], stdout: int | IO[bytes], stderr: int | IO[bytes]) -> "subprocess.Popen[bytes]":
+def start(arguments: Sequence[str], stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
     # -P keeps the game's folder off the import path. A frozen game is its own interpreter.
     program = [TRACKER_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", "gazeinput"]
+    return start_python([*program, *arguments], stdout, stderr)
+
+
+def start_python(
+    arguments: Sequence[str], stdout: Stream, stderr: Stream, stdin: Stream = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, *program, *arguments],
-        stdin=subprocess.DEVNULL,
+        [sys.executable, *arguments],
+        stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         env=os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"},

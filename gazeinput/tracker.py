@@ -79,6 +79,7 @@ class Tracker:
         self.learner = HintLearner(calibration, setup)
         self.accuracy: Accuracy = expected_accuracy(calibration, setup)
         self.gestures.winks = profile.winks
+        self.gestures.strengths = profile.strengths
 
     def hint(self, looked_at: Point, certain: bool = False) -> bool:
         """The player is probably, or certainly, looking there now. False if their eyes are not seen."""
@@ -123,7 +124,7 @@ class Tracker:
         if states.blinked:
             self.observer.vouch()
         reliability, reason = self.gate.update(time_s, seen, states, self.pointer.screen.edges_cm)
-        mouth_open, smile, brow = self._expression.update(time_s, seen.levels)
+        face = self._expression.update(time_s, seen.levels)
         if reason:
             self._lose_gaze()
             point, gestures = None, self.gestures.release(frame, time_s)
@@ -131,7 +132,7 @@ class Tracker:
             self.trusted_eyes = states.trusted(seen.eyes)
             self.learner.watch(time_s, self.trusted_eyes)
             point = self.pointer.update(time_s, self.trusted_eyes)
-            gestures = self.gestures.update(frame, time_s, states, mouth_open)
+            gestures = self.gestures.update(frame, time_s, states, face)
         sample = Sample(
             frame=frame,
             time_s=time_s,
@@ -143,9 +144,9 @@ class Tracker:
             movement=self.pointer.filter.movement(time_s) if point else None,
             head=seen.head,
             eyes=Eyes(_eye(states.eyes[0], seen.eyes[0].look), _eye(states.eyes[1], seen.eyes[1].look)),
-            mouth_open=mouth_open,
-            smile=smile,
-            brow=brow,
+            mouth_open=face.mouth_open,
+            smile=face.smile,
+            brow=face.brow,
             presence=self._presence.update(time_s, True, point, states.shut),
             held=self.gestures.held,
             counts=self.gestures.counts,

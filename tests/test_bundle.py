@@ -2,9 +2,11 @@
 
 import importlib.util
 import os
+import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import pytest
@@ -23,6 +25,8 @@ def program(tmp_path_factory):
     done = run("bundle", folder, timeout=900)
     assert done.returncode == 0, done.stderr
     print(done.stdout)
+    if (runtime := Path(sys.base_prefix, "ucrtbase.dll")).exists():  # Windows has it; Wine's own lacks parts
+        shutil.copy(runtime, folder)
     return folder / ("gazeinput.exe" if sys.platform == "win32" else "gazeinput")
 
 

@@ -6,12 +6,14 @@ import pytest
 
 from gazeinput import GazeInputError, commands
 from gazeinput.calibration.accuracy import expected_accuracy
+from gazeinput.calibration.expression_step import ExpressionStep
 from gazeinput.calibration.fit import Fixation
 from gazeinput.calibration.solver import solve
 from gazeinput.calibration.steps import CheckStep, LensStep, PointsStep, QuickStep
 from gazeinput.calibration.wink_step import WinkStep
-from gazeinput.config import Config, ScreenConfig
+from gazeinput.config import Config, ScreenConfig, Strengths
 from gazeinput.events import Point
+from gazeinput.observation import FaceLevels
 from gazeinput.players.profiles import ANY_RIG, BLANK
 from gazeinput.pointing.mapping import Calibration
 from gazeinput.pointing.screen import Screen
@@ -175,3 +177,18 @@ def test_tuning_lets_a_half_wink_count_for_as_long_as_it_is_held(lowered):
     player = Timeline(profile=profile).play(1).play(30, **half["wink_left"])
     assert player.said == ["wink_left start"]
     assert player.play(0.2).said == ["wink_left start", "wink_left end"]
+
+
+def test_tuning_lets_a_faint_smile_count_and_leaves_what_was_not_shown():
+    faint, player, step, progress = (
+        FaceLevels(0, 11.5, 5.45, 1.6),
+        Timeline().play(10),
+        ExpressionStep(Strengths()),
+        None,
+    )
+    while not progress or progress.phase == "running":
+        player.play(0, **{"levels": faint} if progress and progress.cue == "smile" else {})
+        progress = step.feed(player.last, (None, None))
+    assert (player.said, step.strengths.mouth_open, step.strengths.brows_raised) == ([], None, None)
+    tuned = Timeline(profile=msgspec.structs.replace(BLANK, strengths=step.strengths))
+    assert tuned.play(10).play(1, levels=faint).said == ["smile start"]

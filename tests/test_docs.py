@@ -12,6 +12,7 @@ from gazeinput import commands, events
 from gazeinput.bus import osc_profiles
 from gazeinput.bus.recording import read_recording
 from gazeinput.config import Config, checked
+from gazeinput.control.maps import ControlMap, load_map
 from tests.helpers import ROOT
 
 PROTOCOL = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
@@ -83,3 +84,10 @@ def test_all_that_the_pygame_guide_names_can_be_imported_from_its_package():
     guide = (ROOT / "docs/pygame.md").read_text(encoding="utf-8")
     classes = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(]", guide)) - {"None", "True", "Renderer"}
     assert {"GazeInput", "GateConfig", "Imitation"} <= classes <= set(gazeinput.pygame.__all__)
+
+
+def test_the_documented_control_map_loads_and_shows_the_defaults(tmp_path):
+    text = (ROOT / "docs/control.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+    (path := tmp_path / "map.toml").write_text(text)
+    loaded = load_map(str(path))
+    assert (loaded.pointer, loaded.sleep) == (ControlMap().pointer, ControlMap().sleep)

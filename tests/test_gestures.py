@@ -165,3 +165,19 @@ def test_every_start_has_its_end_and_nothing_is_held_while_gated(steps):
         phases = [gesture.phase for gesture in player.gestures if gesture.name == name]
         assert phases == ["start", "end"] * player.last.counts[name]
     assert all(sample.active or (not sample.held and sample.point is None) for sample in player.samples)
+
+
+RESTING, GRINNING, SURPRISED = (FaceLevels(0, 11.5, *cm) for cm in ((5.6, 1.9), (6.7, 1.9), (5.6, 2.3)))
+
+
+@pytest.mark.parametrize(("levels", "name"), [(GRINNING, "smile"), (SURPRISED, "brows_raised")])
+def test_an_expression_is_held_against_the_player_s_own_rest_and_a_flicker_is_none(levels, name):
+    player = Timeline().play(10, levels=RESTING).play(0.15, levels=levels).play(1, levels=RESTING)
+    assert player.play(3, levels=levels).said == [f"{name} start"]
+    assert player.play(0.1, levels=RESTING).said == [f"{name} start", f"{name} end"]
+
+
+@pytest.mark.parametrize(("gestures", "said"), [({}, []), ({"strength": {"smile": 0.2}}, ["smile start"])])
+def test_a_setting_lets_a_faint_smile_count(gestures, said):
+    player = Timeline(Config(gestures=GestureConfig().but(**gestures))).play(10)
+    assert player.play(1, levels=FaceLevels(0, 11.5, 5.35, 1.6)).said == said

@@ -32,6 +32,8 @@ PROFILE = STORED / "profile-1.json"
 
 def stored_part(opened, stored):
     """Without the fields that later formats added."""
+    if type(stored) is list:
+        return [stored_part(*pair) for pair in zip(opened, stored, strict=True)]
     return {key: stored_part(opened[key], value) for key, value in stored.items()} if type(stored) is dict else opened
 
 
@@ -50,7 +52,7 @@ def test_a_calibration_with_an_earlier_network_serves_but_asks_for_a_new_one(tmp
     renewed = profile.with_calibration(rig, solve([look], Setup.of(ScreenConfig(), CameraConfig()), old).calibration)
     write_profile(path := tmp_path / "renewed.json", renewed)
     renewed = read_profile(path)
-    assert (renewed.version, renewed.knows(rig)) == (3, True)
+    assert (renewed.version, renewed.knows(rig)) == (4, True)
     assert renewed.calibration(rig).lens_shift_cm == pytest.approx((0.5, -21), abs=0.01)
 
 

@@ -77,6 +77,9 @@ class Aim:
         return self.position.real, self.position.imag
 
     def _jumps_to(self, point: complex) -> bool:
+        if not self.may_jump:  # a look that began meanwhile is no new one afterwards
+            self._landed, self._landing_s = point, 0.0
+            return False
         error_px = self._gaze.error_px
         self._landing_s -= self._gaze.elapsed_s
         self._turn_s = TURN_LINGERS_S if self._steering.is_turning else self._turn_s - self._gaze.elapsed_s
@@ -84,10 +87,10 @@ class Aim:
             error_px *= TURN_ERRORS
             self._landed += (point - self._landed) * _share(self._gaze.elapsed_s, TURN_LINGERS_S / 2)
         looked_elsewhere = self._landed is None or abs(point - self._landed) > error_px
-        if self.may_jump and looked_elsewhere and abs(point - self.position) > error_px:
+        if looked_elsewhere and abs(point - self.position) > error_px:
             self._landing_s = LANDING_S if self.head_gain else 0.0
             return True
-        return self.may_jump and self._landing_s > 0
+        return self._landing_s > 0
 
 
 def _share(step_s: float, time_constant_s: float) -> float:

@@ -114,6 +114,8 @@ class StandIn(_Command, frozen=True):
     turned: bool = False
     head_yaw_deg: Degrees = 0.0
     head_pitch_deg: Degrees = 0.0
+    smile: bool = False
+    brows_raised: bool = False
 
 
 Command = (

@@ -16,6 +16,7 @@ CALIBRATIONS = {
     3: Calibrate("quick"),
     4: Calibrate("check"),
     5: Calibrate("points", 5),
+    6: Calibrate("expressions"),
     9: Calibrate("points", 9),
 }
 PLAIN: dict[str, Command] = {

@@ -6,6 +6,7 @@ from gazeinput.bus.commands import StandIn
 from gazeinput.config import GestureConfig
 from gazeinput.events import Eye, Eyes, Gaze, Head, Point, Result, Sample
 from gazeinput.eyes.state import EyeState, EyeStates
+from gazeinput.intent.expression import Expression
 from gazeinput.intent.gestures import Gestures
 
 SCREEN_DEG, DISTANCE_CM, TURNED_DEG = (32.0, 19.0), 57.0, 50.0
@@ -36,7 +37,8 @@ class StandInEyes:
         states = EyeStates((left, right), blinked=self._closed and left.sees and right.sees)
         self._closed = states.shut or (self._closed and not states.blinked)
         self._point = point = self._point if states.shut else Point(eyes.x, eyes.y)
-        gestures = self.gestures.update(frame, time_s, states, eyes.mouth_open)
+        face = Expression(float(eyes.mouth_open), float(eyes.smile), float(eyes.brows_raised))
+        gestures = self.gestures.update(frame, time_s, states, face)
         sample = Sample(
             frame=frame,
             time_s=time_s,
@@ -47,7 +49,9 @@ class StandInEyes:
             movement="fixation",
             head=head,
             eyes=Eyes(Eye(left.openness), Eye(right.openness)),
-            mouth_open=float(eyes.mouth_open),
+            mouth_open=face.mouth_open,
+            smile=face.smile,
+            brow=face.brow,
             presence="looking",
             held=self.gestures.held,
             counts=self.gestures.counts,

@@ -10,6 +10,7 @@ from gazeinput.calibration.accuracy import expected_accuracy
 from gazeinput.calibration.fit import Fixation
 from gazeinput.calibration.fixating import Fixating
 from gazeinput.calibration.solver import solve
+from gazeinput.config import Strengths
 from gazeinput.events import ADVICE, CUES, Miss, Phase, Point, Progress, Sample, Step
 from gazeinput.intent.gestures import WinkLevels
 from gazeinput.observation import TrustedEyes
@@ -47,6 +48,7 @@ class CalibrationStep(ABC):
     # One of these is set when the step is done, unless it only measures.
     calibration: Calibration | None = None
     winks: tuple[WinkLevels, WinkLevels] | None = None
+    strengths: Strengths | None = None
 
     @abstractmethod
     def feed(self, sample: Sample, eyes: TrustedEyes) -> Progress:

@@ -59,18 +59,28 @@ def parser() -> argparse.ArgumentParser:
         "analyze", "analyze:analyze", "print what a video or images show, as JSON lines", "--setup", "--preset"
     )
     analyze.add_argument("path", type=Path, help="a video, an image or a folder of images")
+    analyze.add_argument("--expressions", action="store_true", help="give the gestures smile and brows_raised too")
     analyze.add_argument("--profile", type=Path, metavar="FILE", help="a profile, as `calibrate --out` writes")
     calibrate = add("calibrate", "calibrate:calibrate", "calibrate in a window, or from stills", *LIVE, "--setup")
     step = calibrate.add_mutually_exclusive_group()
     step.add_argument(
         "--step",
-        choices=("quick", "lens", "5", "9", "winks"),
+        choices=("quick", "lens", "5", "9", "winks", "expressions"),
         default="quick",
         help="quick is the lens and two dots; 5 and 9 show that many dots",
     )
     step.add_argument("--check", action="store_true", help="measure your error on fresh dots, and change nothing")
     calibrate.add_argument("--from", dest="labels", type=Path, metavar="LABELS.csv", help="stills, by file, x and y")
     calibrate.add_argument("--out", type=Path, metavar="FILE", help="where --from writes the profile")
+    control = add("control", "control:control", "press keys and move the mouse in any other program", *LIVE)
+    control.add_argument(
+        "map",
+        nargs="?",
+        default="point-and-click",
+        metavar="FILE",
+        help="a TOML map, or point-and-click (the default), first-person or gestures-only",
+    )
+    control.add_argument("--print", action="store_true", help="check the map and print it, to start your own from")
     add("monitor", "windows:monitor", "watch the point, eyes, head, gate and timing", *LIVE)
     add("doctor", "doctor:doctor", "check cameras, light, ports and models", "--config", "--source", "--port")
     add("cameras", "cameras:show", "list the cameras, without turning any on")
@@ -102,10 +112,16 @@ def live_config(args: argparse.Namespace) -> Config:
     )
 
 
+def tracker_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The flags for a tracker that this command starts."""
+    return {name: getattr(args, name) for name in ("source", "player", "preset", "config")}
+
+
 def file_config(args: argparse.Namespace) -> Config:
     """Only `--setup`, so that files give the same result on any machine."""
     config = load_config(args.setup) if args.setup else Config()
-    return config.but(tracker=config.tracker.but(preset=args.preset))
+    gestures = config.gestures.but(expressions=vars(args).get("expressions", False))
+    return config.but(tracker=config.tracker.but(preset=args.preset), gestures=gestures)
 
 
 def osc_target(text: str) -> OscTarget:

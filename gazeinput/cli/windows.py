@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import pygame
 
+from gazeinput.cli.arguments import tracker_options
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Step
 from gazeinput.pygame import CalibrationScreen, GazeInput
@@ -21,11 +21,11 @@ def demo(args: Namespace) -> None:
     from demo_game.game import play  # noqa: PLC0415 - the other windows do without it
 
     with _pygame():
-        play(**_tracker_options(args))
+        play(port=args.port, **tracker_options(args))
 
 
 def monitor(args: Namespace) -> None:
-    with _pygame(), GazeInput(**_tracker_options(args)) as gaze:
+    with _pygame(), GazeInput(port=args.port, **tracker_options(args)) as gaze:
         surface, recent = pygame.display.set_mode(MONITOR_SIZE), deque[str](maxlen=8)
         for _ in _frames(gaze):
             recent.extend(f"{g.time_s:.1f} s   {g.name} {g.phase}" for g in gaze.gestures)
@@ -33,7 +33,7 @@ def monitor(args: Namespace) -> None:
 
 
 def calibrate(args: Namespace) -> None:
-    with _pygame(), GazeInput(**_tracker_options(args)) as gaze:
+    with _pygame(), GazeInput(port=args.port, **tracker_options(args)) as gaze:
         surface = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
         step: Step = "check" if args.check else "points" if args.step.isdecimal() else args.step
         screen = CalibrationScreen(gaze, step, 5 if args.step == "5" else 9)
@@ -70,7 +70,3 @@ def _frames(gaze: GazeInput) -> Iterator[None]:
         yield
         pygame.display.flip()
         clock.tick(FPS)
-
-
-def _tracker_options(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("source", "port", "player", "preset", "config")}

@@ -7,7 +7,7 @@ from PyInstaller.utils.hooks import copy_metadata
 
 PACKAGE = Path(SPECPATH).parent
 UNUSED_MODULES = [
-    *("demo_game", "models", "benchmarks", "tests", "PyInstaller", "setuptools", "pkg_resources", "PIL", "yaml"),
+    *("demo_game", "gazeinput.control", "models", "benchmarks", "tests", "PyInstaller", "setuptools", "pkg_resources", "PIL", "yaml"),
     *("tkinter", "sqlite3", "ssl", "_ssl", "_hashlib", "unittest", "pydoc", "doctest", "pdb", "readline", "curses"),
     *("lzma", "bz2", "rich", "torch", "scipy", "onnx", "sympy", "hypothesis", "pytest", "tornado", "gevent", "cffi"),
     *("numpy.f2py", "numpy.testing", "numpy.fft", "onnxruntime.transformers", "onnxruntime.tools", "pygame.tests"),

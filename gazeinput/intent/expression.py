@@ -11,6 +11,7 @@ JAW_SHUT_S, JAW_AJAR_S = 0.4, 4.0  # the resting jaw is learnt this quickly with
 AJAR = 0.5  # and not at all from a mouth that is more open
 SMILE_CM, BROW_CM = 1.2, 0.4  # a full smile's widening; a full raise or frown
 RESTING_WIDTH_CM, RESTING_BROW_CM = 5.0, 1.6  # of a usual face, until the player's is known
+KNOWN_S = 3.0
 RESTING_S = 60.0  # the longest that the resting face is averaged over
 
 
@@ -18,6 +19,10 @@ class Expression(NamedTuple):
     mouth_open: float
     smile: float
     brow: float
+    rest_is_known: bool = True  # until then, a wide mouth or high brows may be just this player's face
+
+    def by_gesture(self) -> dict[str, float]:
+        return {"mouth_open": self.mouth_open, "smile": self.smile, "brows_raised": self.brow}
 
 
 class ExpressionMeter:
@@ -31,10 +36,12 @@ class ExpressionMeter:
         step_s = 0.0 if self._time_s is None else min(time_s - self._time_s, 0.2)
         self._time_s, self._known_s = time_s, min(self._known_s + step_s, RESTING_S)
         wider, higher = levels.mouth_width_cm - self._width_cm, levels.brow_height_cm - self._brow_cm
-        self._width_cm += wider * step_s / self._known_s * (0.3 if wider > 0 else 1)  # a smile is no resting face
-        self._brow_cm += higher * step_s / self._known_s
+        is_known = self._known_s > KNOWN_S
+        share, slower = step_s / self._known_s, 0.3 if is_known else 1  # a smile or a raise is no resting face
+        self._width_cm += wider * share * (slower if wider > 0 else 1)
+        self._brow_cm += higher * share * (slower if higher > BROW_CM / 2 else 1)
         mouth_open = self._mouth_open(step_s, levels)
-        return Expression(_level(mouth_open, 0), _level(wider / SMILE_CM, 0), _level(higher / BROW_CM, -1))
+        return Expression(_level(mouth_open, 0), _level(wider / SMILE_CM, 0), _level(higher / BROW_CM, -1), is_known)
 
     def _mouth_open(self, step_s: float, levels: FaceLevels) -> float:
         lips = _share(levels.mouth_gap_cm, MOUTH_GAP_CM)

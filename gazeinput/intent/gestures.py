@@ -1,4 +1,4 @@
-"""From eye states and the mouth to gestures. Every clash between gestures is settled here.
+"""From eye states and the face to gestures. Every clash between gestures is settled here.
 
 - A wink needs the other eye seen and open, for longer than the lids of a blink ever disagree.
 - Eyes that stay shut are `eyes_shut`. For a player with one usable eye, that eye is enough, and there are no winks.
@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-from gazeinput.config import GestureConfig
-from gazeinput.events import GESTURES, HELD_GESTURES, SHUT, Gesture
+from gazeinput.config import GestureConfig, Strengths
+from gazeinput.events import EXPRESSIONS, GESTURES, HELD_GESTURES, SHUT, Gesture
 from gazeinput.eyes.state import EyeState, EyeStates
+from gazeinput.intent.expression import Expression
 from gazeinput.intent.sequences import Sequences
 from gazeinput.lasting import Lasting
 
@@ -23,7 +25,9 @@ LID_LAG, LONGEST_LID_LAG_S = 0.6, 0.3
 REOPENED_S = 0.03  # or at once, if the eye's state is sure
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
 NO_BLINK_S = 0.35  # after a held gesture of the eyes, while the lids come back
-MOUTH_OPENS, MOUTH_CLOSES, MOUTH_S = 0.6, 0.35, 0.2  # wider and longer than speech
+USUAL_STRENGTHS = {"mouth_open": 0.6, "smile": 0.5, "brows_raised": 0.65}  # stronger than in speech
+FACE_S = {"mouth_open": 0.2, "smile": 0.3, "brows_raised": 0.25}  # and longer
+FACE_ENDS = 0.58  # of the strength at which it began
 LET_GO_S = 0.2  # a gesture that a gap in the frames cut off starts again only after it was let go for this long
 LEAST_APART = 0.1  # eyes that are more alike than this never wink, whatever was tuned
 WINKS = ("wink_left", "wink_right")
@@ -49,6 +53,7 @@ class WinkLevels(Struct, frozen=True, forbid_unknown_fields=True):
 class Gestures:
     def __init__(self, config: GestureConfig, winks: tuple[WinkLevels, WinkLevels] = (WinkLevels(), WinkLevels())):
         self.winks = winks
+        self.strengths = Strengths()  # as the player has tuned them
         self.held: tuple[str, ...] = ()
         self.counts: dict[str, int] = {}
         self._out: list[Gesture] = []
@@ -62,15 +67,17 @@ class Gestures:
         """Clients' settings, beside the tracker's own. Each has its sequences, and the last one's timing holds."""
         self._configs = (self._own_config, *added)
         self.config = self._configs[-1]
+        self._strengths = self._own_config.strength.but(**asdict(self.config.strength))
         self._sequences = [Sequences(config) for config in self._configs]
-        names = [*GESTURES, *(name for config in self._configs for name in config.sequences)]
-        self.counts = {name: self.counts.get(name, 0) for name in names}
+        sequences = [name for config in self._configs for name in config.sequences]
+        self._expressions = [name for name in EXPRESSIONS if self.config.expressions and name not in sequences]
+        self.counts = {name: self.counts.get(name, 0) for name in (*GESTURES, *sequences)}
 
     @property
     def eyes_at_rest(self) -> bool:
         return not any(name in EYE_GESTURES for name in self.held)
 
-    def update(self, frame: int, time_s: float, states: EyeStates, mouth_open: float) -> list[Gesture]:
+    def update(self, frame: int, time_s: float, states: EyeStates, face: Expression) -> list[Gesture]:
         self._frame, self._time_s, self._out = frame, time_s, []
         self._shut_eyes(states)
         for side in 0, 1:
@@ -79,10 +86,8 @@ class Gestures:
             self._busy_s = time_s
         elif states.blinked and time_s - self._busy_s > NO_BLINK_S and not any(eye.shut for eye in states.usable_eyes):
             self._blink()
-        if "mouth_open" in self.held:
-            self._switch("mouth_open", mouth_open < MOUTH_CLOSES, 0)
-        else:
-            self._switch("mouth_open", mouth_open > MOUTH_OPENS, MOUTH_S)
+        for name, level in face.by_gesture().items():
+            self._face(name, level, name == "mouth_open" or (name in self._expressions and face.rest_is_known))
         return self._out
 
     def release(self, frame: int, time_s: float) -> list[Gesture]:
@@ -129,6 +134,15 @@ class Gestures:
             self._switch(name, True, HIDDEN_S)
         else:
             self._switch(name, own.sees and levels.over(own, other), 0 if own.sure else REOPENED_S)
+
+    def _face(self, name: str, level: float, possible: bool) -> None:
+        strength = getattr(self._strengths, name) or getattr(self.strengths, name) or USUAL_STRENGTHS[name]
+        if name in self.held:
+            self._switch(name, level < FACE_ENDS * strength, 0)
+        else:  # a wink pulls the mouth's corner up, and the other brow
+            self._switch(
+                name, possible and level > strength and (name == "mouth_open" or self.eyes_at_rest), FACE_S[name]
+            )
 
     def _blink(self) -> None:
         self._publish("blink", "fire")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gazeinput.config import GestureConfig
-from gazeinput.events import HELD_GESTURES
+from gazeinput.events import DELIBERATE_GESTURES
 
 
 class _Step(NamedTuple):
@@ -25,11 +25,11 @@ class Sequences:
         self._last_fired = range(0)  # the numbers of its steps
 
     def completed_by(self, gesture: str, time_s: float) -> str | None:
-        """The longest sequence that ends now. Blinks that are no step of it do not break it."""
+        """The longest sequence that ends now. Blinks and smiles that are no step of it do not break it."""
         self._count += 1
         self._history.append(_Step(self._count, time_s, gesture))
         for name, wanted in self._longest_first:
-            relevant = [step for step in self._history if step.name in wanted or step.name in HELD_GESTURES]
+            relevant = [step for step in self._history if step.name in wanted or step.name in DELIBERATE_GESTURES]
             steps = relevant[-len(wanted) :]
             if gesture != wanted[-1] or tuple(step.name for step in steps) != wanted:
                 continue

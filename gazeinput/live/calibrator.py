@@ -6,6 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from gazeinput.bus.commands import NO_LEASE, Calibrate
+from gazeinput.calibration.expression_step import ExpressionStep
 from gazeinput.calibration.steps import CalibrationStep, CheckStep, LensStep, PointsStep, QuickStep
 from gazeinput.calibration.wink_step import WinkStep
 from gazeinput.errors import GazeInputError
@@ -51,6 +52,8 @@ class Calibrator:
                 step = CheckStep(setup, present, command.area)
             case "winks":
                 step = WinkStep(self._player.profile.winks)
+            case "expressions":
+                step = ExpressionStep(self._player.profile.strengths)
         self._step, self._rig, self._lease = step, rig, lease
         self._number += 1
         self._shown_s = self._last_sample_s = self.progress = None
@@ -83,7 +86,7 @@ class Calibrator:
             return False
         self._elapsed_s += min(max(step_s, 0), 2 * SHOWN_S)
         progress = step.feed(replace(sample, time_s=self._elapsed_s), eyes)
-        found = progress.phase == "done" and bool(step.calibration or step.winks)
+        found = progress.phase == "done" and bool(step.calibration or step.winks or step.strengths)
         if found:
             progress = self._adopt(step, progress)
         self._report(progress)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gazeinput.calibration.steps import CalibrationStep
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Sample
-from gazeinput.players.profiles import Profile, ProfileStore
+from gazeinput.players.profiles import FORMAT, Profile, ProfileStore
 from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
 from gazeinput.pointing.mapping import Calibration
 
@@ -43,7 +43,8 @@ class Player:
         def with_findings(profile: Profile) -> Profile:
             profile = profile.with_calibration(rig, step.calibration) if step.calibration else profile
             face = mean_signature(self._signatures) if self._signatures else profile.face
-            return replace(profile, winks=step.winks or profile.winks, face=face)
+            strengths = step.strengths or profile.strengths
+            return replace(profile, version=FORMAT, winks=step.winks or profile.winks, strengths=strengths, face=face)
 
         self.profile = with_findings(self.profile) if self.is_guest else self._store.update(self.name, with_findings)
 

@@ -10,13 +10,13 @@ import filelock
 import msgspec
 from msgspec import Struct
 
-from gazeinput.config import checked, config_folder, read_text
+from gazeinput.config import Strengths, checked, config_folder, read_text
 from gazeinput.errors import GazeInputError
 from gazeinput.intent.gestures import WinkLevels
 from gazeinput.pointing.mapping import Calibration
 from gazeinput.storage import write_atomically
 
-FORMAT = 3
+FORMAT = 4
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
 PREFIX, SUFFIX = "player-", ".json"  # the prefix keeps clear of Windows's device names, such as CON
 # Windows cannot replace a file that another program has open. What is saved meanwhile waits beside it, and counts.
@@ -30,6 +30,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     calibrations: dict[str, Calibration] = {}  # by rig (camera and screen), the newest last
     winks: tuple[WinkLevels, WinkLevels] = (WinkLevels(), WinkLevels())  # left, right
     face: tuple[float, ...] = ()  # a signature, kept only when switching by face is on
+    strengths: Strengths = Strengths()
 
     def calibration(self, rig: str) -> Calibration:
         """For a rig that is new, what is known of the player's eyes; for ANY_RIG, the newest."""

@@ -26,7 +26,9 @@ INTRODUCTIONS: dict[Step, tuple[str, str]] = {
     "points": ("At the tone, follow the dot with your eyes", ""),
     "check": ("At the tone, follow the dot with your eyes", "This only measures: your calibration stays as it is"),
     "winks": ("At the tone, wink as you are asked", ""),
+    "expressions": ("At the tone, make the faces that you are asked for", "Leave out any that you cannot make"),
 }
+SPOKEN_STEPS = ("winks", "expressions")  # they show words, and no dot
 OFFER = "To try again, press Space or shut your eyes for a second"
 
 
@@ -83,7 +85,7 @@ class CalibrationScreen:
             dot = self._gaze.to_pixels(progress.target.x, progress.target.y)
             draw_ring(surface, dot, unit * (1.1 - 0.7 * (progress.dot_fraction or 0)), 1, GOOD, 3)
             pygame.draw.circle(surface, INK, dot, unit / 5)
-        elif self._stage in ("reading", "result") or self._step == "winks":
+        elif self._stage in ("reading", "result") or self._step in SPOKEN_STEPS:
             self._draw_words(surface, unit)
         # During the look at the lens the screen is blank: whatever it showed, the player would look at that.
 
@@ -153,7 +155,7 @@ class CalibrationScreen:
     def _ask(self) -> None:
         corners = (*self._gaze.to_fraction(0, 0), *self._gaze.to_fraction(*self._size))
         left, top, right, bottom = (min(max(value, 0.0), 1.0) for value in corners)
-        shows_dots = self._step not in ("lens", "winks")
+        shows_dots = self._step not in ("lens", *SPOKEN_STEPS)
         try:
             self._gaze.send(
                 Calibrate(self._step, self._points, (left, top, right, bottom) if shows_dots else (0, 0, 1, 1))

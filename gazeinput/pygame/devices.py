@@ -19,6 +19,14 @@ PRESSES = {
     pygame.CONTROLLERBUTTONDOWN: ("pad", "button"),
     pygame.JOYBUTTONDOWN: ("joystick", "button"),
 }
+STAND_IN_KEYS = {
+    "left_shut": pygame.K_q,
+    "right_shut": pygame.K_e,
+    "mouth_open": pygame.K_m,
+    "smile": pygame.K_n,
+    "brows_raised": pygame.K_b,
+    "turned": pygame.K_t,
+}
 STAND_IN_HELP = "The mouse is your gaze.  Q or E: wink.  Both: shut eyes.  M: open mouth.  T: turn away."
 
 
@@ -62,4 +70,4 @@ class Devices:
 def stand_in(surface: Mapping) -> StandIn:
     keys = pygame.key.get_pressed()
     x, y = (min(max(value, -1.0), 2.0) for value in surface.to_fraction(*pygame.mouse.get_pos()))
-    return StandIn(x, y, keys[pygame.K_q], keys[pygame.K_e], keys[pygame.K_m], keys[pygame.K_t])
+    return StandIn(x, y, **{name: keys[key] for name, key in STAND_IN_KEYS.items()})

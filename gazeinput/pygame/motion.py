@@ -7,6 +7,7 @@ from pygame import Vector2
 
 from gazeinput.actions.aim import HEAD_GAIN, Aim
 from gazeinput.actions.bindings import known
+from gazeinput.actions.edges import push
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.window import Place
 
@@ -52,9 +53,9 @@ class ExtendedView:
         """From -1 to 1, right and down; back to 0 while gaze is off."""
         sample, goal = self._gaze.sample, Vector2()
         if self._gaze.point and sample.point and sample.head:
-            eyes = Vector2(_beyond_dead_zone(2 * sample.point.x - 1), _beyond_dead_zone(2 * sample.point.y - 1))
+            eyes = Vector2(push(2 * sample.point.x - 1, DEAD_ZONE), push(2 * sample.point.y - 1, DEAD_ZONE))
             turn = (sample.head.yaw_deg / FULL_HEAD_TURN_DEG, -sample.head.pitch_deg / FULL_HEAD_TURN_DEG)
-            goal = eyes.lerp(Vector2(*map(_beyond_dead_zone, turn)), self._head_share)
+            goal = eyes.lerp(Vector2(push(turn[0], DEAD_ZONE), push(turn[1], DEAD_ZONE)), self._head_share)
         self.offset = ease(self.offset, goal, self._gaze.elapsed_s, VIEW_EASE_S)
         return self.offset
 
@@ -76,7 +77,3 @@ class Parallax:
             goal = place - self._resting
         self.offset_cm = ease(self.offset_cm, goal, elapsed_s, PARALLAX_EASE_S)
         return self.offset_cm
-
-
-def _beyond_dead_zone(value: float) -> float:
-    return math.copysign(min(max(abs(value) - DEAD_ZONE, 0) / (1 - DEAD_ZONE), 1), value)

@@ -63,6 +63,12 @@ class Script:
     def open_mouth(self, seconds: float) -> Self:
         return self._add(replace(self._looking, mouth_open=True), seconds)
 
+    def smile(self, seconds: float) -> Self:
+        return self._add(replace(self._looking, smile=True), seconds)
+
+    def raise_brows(self, seconds: float) -> Self:
+        return self._add(replace(self._looking, brows_raised=True), seconds)
+
     def turn_away(self, seconds: float) -> Self:
         return self._add(StandIn(turned=True), seconds)
 

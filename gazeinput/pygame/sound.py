@@ -1,28 +1,15 @@
-"""Simple sounds, made in code."""
+"""Simple sounds, for pygame's mixer."""
 
 import io
-import wave
 from collections.abc import Sequence
 
-import numpy as np
 import pygame
 
-RATE_HZ = 44100
+from gazeinput.tones import wav_of
 
 
 def tones(frequencies_hz: Sequence[float], note_s: float = 0.12, volume: float = 0.25) -> pygame.mixer.Sound | None:
-    """Bell-like notes, one after another. None if the game has no mixer, as on a machine without sound."""
+    """Bell-like notes, one after another, at a volume from 0 to 1. None if the game has no mixer."""
     if not pygame.mixer.get_init():
         return None
-    time_s = np.arange(int(3 * note_s * RATE_HZ)) / RATE_HZ
-    envelope = np.minimum(time_s / 0.004, 1) * np.exp(-2 * time_s / note_s)
-    samples = np.zeros(int((len(frequencies_hz) + 3) * note_s * RATE_HZ))
-    for index, frequency in enumerate(frequencies_hz):
-        phase, start = 2 * np.pi * frequency * time_s, int(index * note_s * RATE_HZ)
-        samples[start : start + len(time_s)] += envelope * (np.sin(phase) + 0.25 * np.sin(2 * phase))
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:  # as a file, so that the mixer converts it to its own format
-        writer.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
-        writer.writeframes((np.clip(samples * volume, -1, 1) * 32767).astype("i2").tobytes())
-    file.seek(0)
-    return pygame.mixer.Sound(file=file)
+    return pygame.mixer.Sound(file=io.BytesIO(wav_of(frequencies_hz, note_s, volume)))

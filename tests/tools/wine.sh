@@ -20,6 +20,7 @@ if [ ! -e "$work/ready" ]; then
     windows=(--platform win_amd64 --python-version 3.11 --only-binary :all:)
     python3 -m pip install -q --no-compile --target "$work/venv/Lib/site-packages" "${windows[@]}" \
         "$work"/gazeinput-*.whl pygame-ce colorama pytest hypothesis scikit-image pip pyinstaller pefile pywin32-ctypes
+    python3 -m pip install -q --no-deps --target "$work/venv/Lib/site-packages" pynput six playsound3
     # What `gazeinput bundle` downloads.
     grep -oE '[a-z-]+==[0-9.]+' "$checkout/gazeinput/cli/bundle.py" |
         xargs python3 -m pip download -q --no-deps -d "$work/wheels" "${windows[@]}"
@@ -28,5 +29,7 @@ fi
 cd "$checkout"
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$work/wheels
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
+# A screen of its own, on which the tests may press keys.
+export GAZEINPUT_TEST_DESKTOP=1
 # Python under Wine cannot start with a Unix file as stdout.
-wine "$work/venv/Scripts/python.exe" "$@" </dev/null 2>&1 | cat
+xvfb-run -a -s "-screen 0 1600x900x24" wine "$work/venv/Scripts/python.exe" "$@" </dev/null 2>&1 | cat

@@ -1,4 +1,5 @@
-## Keys in place of the eyes: Q or E winks, both shut the eyes, M opens the mouth, and T turns away.
+## Keys in place of the eyes: Q or E winks, both shut the eyes, M opens the mouth, N smiles, B raises the brows,
+## and T turns away.
 
 signal gesture(name: String, phase: String)
 
@@ -17,6 +18,8 @@ func update(in_use: bool) -> void:
 		"wink_right": right and not left,
 		"eyes_shut": left and right,
 		"mouth_open": Input.is_physical_key_pressed(KEY_M),
+		"smile": Input.is_physical_key_pressed(KEY_N),
+		"brows_raised": Input.is_physical_key_pressed(KEY_B),
 	}
 	var before := _held
 	_held = wanted.keys().filter(func(name): return wanted[name] and in_use and is_active())
