@@ -2,7 +2,7 @@
 
 import logging
 import os
-import platform
+import sys
 from functools import cache
 
 from gazeinput.errors import GazeInputError
@@ -26,4 +26,4 @@ def start_log() -> None:
     log = logging.getLogger("gazeinput")
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    log.info("gazeinput %s, Python %s, %s", version("gazeinput"), platform.python_version(), platform.platform())
+    log.info("gazeinput %s, Python %s, %s", version("gazeinput"), sys.version, sys.platform)

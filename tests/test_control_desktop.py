@@ -9,7 +9,20 @@ import sys
 import pytest
 
 from gazeinput import Client
-from tests.helpers import ROOT, assert_refused, hold, kill, lines_of, posix, run, stays, until
+from tests.helpers import (
+    CLIPS,
+    ROOT,
+    assert_refused,
+    hold,
+    kill,
+    lines_of,
+    needs_shared,
+    posix,
+    run,
+    stays,
+    trackers_on,
+    until,
+)
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pynput"), reason="needs pynput")
 
@@ -40,7 +53,7 @@ class Rig:
         hold(self.puppet, lambda sample: sample.active)
         began_s = self.puppet.sample.time_s
         hold(self.puppet, lambda sample: sample.time_s > began_s + 2.8, left_shut=True, right_shut=True)
-        hold(self.puppet, lambda _: "Awake." in self.said)
+        hold(self.puppet, lambda _: "Awake." in "".join(self.said))
         return self
 
 
@@ -78,7 +91,7 @@ def test_the_hotkey_wakes_and_stops_it_with_a_sound(rig, tmp_path, monkeypatch):
     hold(r.puppet, lambda sample: sample.held, left_shut=True)
     stays(lambda: "+left" not in r.got, 0.3)
     subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
-    until(lambda: any(line.startswith("Awake") for line in r.said))
+    until(lambda: any("Awake." in line for line in r.said))
     hold(r.puppet, lambda _: "+right" in r.got, right_shut=True)
     subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
     hold(r.puppet, lambda _: "-right" in r.got, right_shut=True)
@@ -101,6 +114,21 @@ def test_the_pointer_goes_where_the_player_looks(rig):
         return subprocess.check_output(["xdotool", "getmouselocation"], text=True).startswith(f"x:{x} y:{y} ")
 
     hold(rig("point-and-click").wake().puppet, lambda _: pointer_is_at(400, 675), x=0.25, y=0.75)
+
+
+@posix
+@needs_shared
+def test_real_winks_press_the_arrow_keys(screen, spawn, port):
+    got = lines_of(spawn(ROOT / "tests/key_listener.py", command=[sys.executable]).stdout)
+    said = lines_of(spawn("control", "gestures-only", "--source", "mouse", "--port", port).stderr)
+    until(lambda: said and "focused" in got and trackers_on(port))
+    subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
+    with Client(port) as client:
+        until(lambda: client.status.run and any("Awake." in line for line in said))
+        trackers_on(port)[0].terminate()
+    until(lambda: not trackers_on(port))
+    spawn("serve", "--source", CLIPS / "winks.mp4", "--port", port).wait(60)
+    assert [line for line in got if line[1:] in ("left", "right")] == ["+left", "-left", "+right", "-right"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Wayland is Linux's")

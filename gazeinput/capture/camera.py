@@ -76,7 +76,7 @@ class Camera:
         if self._remembered or not (stream := self._stream):
             return
         if self._choice.own or stream.has_colour or self._is_good_enough(stream):
-            self._choice.keep(stream.camera)
+            self._choice.keep(stream.camera, stream.monochrome)
             self._remembered = True
             CameraMemory.remember(stream.camera.label, picked=False)
         else:

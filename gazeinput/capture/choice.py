@@ -77,8 +77,9 @@ class CameraChoice:
         self._merits[camera.label] = merit
         self._tried.add(camera.label)
 
-    def keep(self, camera: CameraInfo) -> None:
+    def keep(self, camera: CameraInfo, monochrome: bool) -> None:
         self.own = camera
+        self._own_monochrome = monochrome
         self._tried.clear()
 
     def is_own(self, camera: CameraInfo, monochrome: bool) -> bool:
@@ -86,8 +87,7 @@ class CameraChoice:
         if camera.namesakes > 1 and self._own_monochrome not in (None, monochrome):
             self._tried.add(camera.label)
             return False
-        self._own_monochrome = monochrome
-        self.keep(camera)
+        self.keep(camera, monochrome)
         return True
 
 

@@ -15,6 +15,7 @@ UNUSED_MODULES = [
 # ONNX Runtime's C library stands beside its Python module, which has a copy of it all.
 UNUSED_FILES = ["libonnxruntime.*", "onnxruntime.dll", "haarcascade_*", "*.pyi"]
 LICENSED = ["numpy", "opencv-python-headless", "onnxruntime", "pyzmq", "msgspec", "psutil", "python-osc"]
+DOUBLED = ["libscipy_openblas*.dll"]  # on Windows, PyInstaller puts a copy beside the one that NumPy loads
 STRIPPED = ["libpython*", "*.cpython-*.so"]  # not the libraries that wheels carry: stripping breaks those
 
 
@@ -23,7 +24,8 @@ def matches(name, patterns):
 
 
 def used(entries):
-    return [entry for entry in entries if not matches(entry[0], UNUSED_FILES)]
+    doubled = [name for name, *_ in entries if matches(name, DOUBLED) and len(PurePath(name).parts) == 1]
+    return [entry for entry in entries if not matches(entry[0], UNUSED_FILES) and entry[0] not in doubled]
 
 
 analysis = Analysis(

@@ -3,6 +3,7 @@
 - A wink needs the other eye seen and open, for longer than the lids of a blink ever disagree.
 - Eyes that stay shut are `eyes_shut`. For a player with one usable eye, that eye is enough, and there are no winks.
 - Lids that closed for a wink, or stayed down for long, have not blinked. During a blink, held gestures stay held.
+- A wink or an open mouth pulls at the rest of the face, so no smile or raise of the brows begins during one.
 """
 
 import math
@@ -86,8 +87,10 @@ class Gestures:
             self._busy_s = time_s
         elif states.blinked and time_s - self._busy_s > NO_BLINK_S and not any(eye.shut for eye in states.usable_eyes):
             self._blink()
-        for name, level in face.by_gesture().items():
-            self._face(name, level, name == "mouth_open" or (name in self._expressions and face.rest_is_known))
+        self._face("mouth_open", face.mouth_open, possible=True)
+        at_rest = face.rest_is_known and self.eyes_at_rest and "mouth_open" not in self.held
+        for name in EXPRESSIONS:
+            self._face(name, face.by_gesture()[name], possible=at_rest and name in self._expressions)
         return self._out
 
     def release(self, frame: int, time_s: float) -> list[Gesture]:
@@ -139,10 +142,8 @@ class Gestures:
         strength = getattr(self._strengths, name) or getattr(self.strengths, name) or USUAL_STRENGTHS[name]
         if name in self.held:
             self._switch(name, level < FACE_ENDS * strength, 0)
-        else:  # a wink pulls the mouth's corner up, and the other brow
-            self._switch(
-                name, possible and level > strength and (name == "mouth_open" or self.eyes_at_rest), FACE_S[name]
-            )
+        else:
+            self._switch(name, possible and level > strength, FACE_S[name])
 
     def _blink(self) -> None:
         self._publish("blink", "fire")

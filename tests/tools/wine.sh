@@ -25,11 +25,15 @@ if [ ! -e "$work/ready" ]; then
     grep -oE '[a-z-]+==[0-9.]+' "$checkout/gazeinput/cli/bundle.py" |
         xargs python3 -m pip download -q --no-deps -d "$work/wheels" "${windows[@]}"
     touch "$work/ready"
+    wineserver -k || true  # its desktop has no screen
 fi
 cd "$checkout"
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$work/wheels
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
 # A screen of its own, on which the tests may press keys.
 export GAZEINPUT_TEST_DESKTOP=1
-# Python under Wine cannot start with a Unix file as stdout.
-xvfb-run -a -s "-screen 0 1600x900x24" wine "$work/venv/Scripts/python.exe" "$@" </dev/null 2>&1 | cat
+# Python under Wine cannot start with a Unix file as stdout. Whatever it leaves running would keep the pipe open.
+{
+    trap 'wineserver -k || true' EXIT
+    xvfb-run -a -s "-screen 0 1600x900x24" wine "$work/venv/Scripts/python.exe" "$@" </dev/null
+} 2>&1 | cat
