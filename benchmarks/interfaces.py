@@ -54,7 +54,8 @@ def load(camera: Camera, title: str, *flags: str) -> None:
     with running(*TRACKER, *flags, env=camera) as process, Client(PORT):
         time.sleep(4)
         share = share_of_a_core(process, WATCH_S)
-        row(f"live, {title}: % of a core, MB", share, psutil.Process(process.pid).memory_info().rss / 1e6)
+        resident = [part.rss for part in psutil.Process(process.pid).memory_maps() if "film" not in part.path]
+        row(f"live, {title}: % of a core, MB without the fake camera's film", share, sum(resident) / 1e6)
 
 
 def latency(camera: Camera) -> None:

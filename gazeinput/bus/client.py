@@ -44,8 +44,12 @@ class Client:
         self._pause = Pause(False)  # this and the settings are told to each new tracker
         self._settings = Configure()
         self._connection: Connection | None = None
+        self.unconnected = threading.Event()  # set while there is no connection to a tracker
+        self.unconnected.set()
         self._changed = threading.Condition()
+        self._eventful = threading.Event()
         self._fresh = self._closed = False
+        self._polled = Result(self._follower.sample, [])
         self._thread = threading.Thread(target=self._keep_connected, name="gazeinput", daemon=True)
         self._thread.start()
 
@@ -67,16 +71,23 @@ class Client:
 
     def poll(self) -> Result:
         """The newest sample, and the gestures since the last call. Never waits."""
-        with self._changed:
-            result, self._fresh = Result(self._follower.sample, list(self._gestures)), False
-            self._gestures.clear()
-        return result
+        if self._fresh or self._gestures:
+            with self._changed:
+                self._polled, self._fresh = Result(self._follower.sample, list(self._gestures)), False
+                self._gestures.clear()
+            return self._polled
+        return Result(self._polled.sample, [])
 
     def wait(self, timeout_s: float | None = None) -> bool:
         """Until `poll` has something new; False if it still has not."""
         with self._changed:
             self._changed.wait_for(lambda: self._fresh or self._closed, timeout_s)
             return self._fresh
+
+    def wait_for_gesture(self, timeout_s: float) -> None:
+        """As `wait`, but it sleeps through the samples in between, unless they turn gaze on or off."""
+        self._eventful.wait(timeout_s)
+        self._eventful.clear()
 
     def __iter__(self) -> Iterator[Result]:
         while not self._closed:
@@ -139,12 +150,14 @@ class Client:
     def _keep_connected(self) -> None:
         while not self._closed:
             if sockets.is_listening(self.port):
+                self.unconnected.clear()
                 connection = self._connect()
                 self._listen(connection)
                 self._take(None, "The tracker has gone")
                 with self._changed:
                     self._connection = None
                     connection.close()
+                self.unconnected.set()
             with self._changed:
                 self._changed.wait_for(lambda: self._closed, POLL_S)
 
@@ -184,5 +197,7 @@ class Client:
             if follower.sample is not sample:
                 self._fresh = True
                 self._changed.notify_all()
+        if gestures or follower.sample.active != sample.active:
+            self._eventful.set()
         if follower.status.state != state and not self._closed:
             log.info("the tracker is %s. %s", follower.status.state, follower.status.message)

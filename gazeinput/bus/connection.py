@@ -30,18 +30,22 @@ class Subscription:
             self._socket.subscribe(b"%s%d" % (leases.TOPIC, lease))
         for topic in b"status", *STREAM_TOPICS:
             self._socket.subscribe(topic)
-        self._poller = zmq.Poller()
-        self._poller.register(self._socket, zmq.POLLIN)
-        self._poller.register(self._hang_up, zmq.POLLIN)
+        self._timeout_ms = -1
 
     def receive(self, timeout_ms: int) -> Message | None:
         """None after the timeout, and for a message of a kind that this version does not know."""
-        ready = self._poller.poll(timeout_ms)
-        if ready and (ready[0][0] is self._socket or sockets.has_message(self._socket)):
-            with suppress(msgspec.DecodeError):
-                return decode(self._socket.recv_multipart()[-1])  # type: ignore[no-any-return]
-        elif ready:
-            self.is_open = False
+        socket = self._socket
+        if timeout_ms != self._timeout_ms:  # a plain wait costs less than a poller
+            socket.rcvtimeo = self._timeout_ms = timeout_ms
+        try:
+            content = socket.recv()
+            while socket.get(sockets.RCVMORE):
+                content = socket.recv()
+            return decode(content)  # type: ignore[no-any-return]
+        except zmq.Again:
+            self.is_open = not sockets.has_message(self._hang_up) or sockets.has_message(socket)
+        except msgspec.DecodeError:
+            pass
         return None
 
     def skip_backlog(self) -> Message | None:

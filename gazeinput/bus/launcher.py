@@ -48,6 +48,7 @@ class Launcher:
             if self._client.lease or sockets.is_listening(self._client.port):  # a stalled tracker is still there
                 if self._client.sample.reason != "no_tracker":
                     self._error = ""
+                    self._client.unconnected.wait()
             elif (options := self._options_of_next()) is None:
                 self._error = self._client.status.message
             elif self._crashes < MOST_CRASHES:  # each of them may flash the camera

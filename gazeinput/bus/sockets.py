@@ -12,7 +12,8 @@ PROBE_S = 0.05  # loopback accepts at once, but Windows takes seconds to refuse
 # ZeroMQ must not retry by itself. While nobody listens, the system may give an attempt the very port that it calls,
 # and that socket then talks to itself and blocks the tracker. Turning retries off would drop unread messages.
 NEVER_MS = 2**30
-POLLIN, SNDMORE = int(zmq.POLLIN), int(zmq.SNDMORE)  # plain integers: the enums are slow on every frame
+# Plain integers: the enums are slow on every frame.
+POLLIN, SNDMORE, RCVMORE = int(zmq.POLLIN), int(zmq.SNDMORE), int(zmq.RCVMORE)
 
 
 def control_port(port: int) -> int:

@@ -16,7 +16,7 @@ from gazeinput.control.guard import Guard
 from gazeinput.control.maps import SHIPPED, ControlMap, load_map
 from gazeinput.live.display import Display
 
-HOTKEY_WAIT_S = 0.1  # the longest that it waits for a sample, and so that the hotkey waits
+HOTKEY_WAIT_S = 0.15  # the longest that it waits for a sample, and so that the hotkey waits
 
 
 def control(args: Namespace) -> None:
@@ -42,7 +42,8 @@ def control(args: Namespace) -> None:
 def _run(controller: Controller, link: Link, hotkeys: "queue.SimpleQueue[None]", config: Config) -> None:
     own_monitor, said = Display(config).monitor, ""  # on Windows, asking also makes pixels the real ones
     while True:
-        link.wait(min(max(controller.due_s - time.monotonic(), 0), HOTKEY_WAIT_S))
+        wait = link.wait if controller.needs_point and controller.is_awake else link.wait_for_gesture
+        wait(min(max(controller.due_s - time.monotonic(), 0), HOTKEY_WAIT_S))
         status = link.status
         controller.update(link.poll(), status, status.monitor or own_monitor, time.monotonic())
         if not hotkeys.empty():

@@ -98,24 +98,24 @@ class GazeInput:
 
     def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
         """Call once a frame; it never blocks. With the frame's events, it also sees taps shorter than a frame."""
-        now_s, link, before = time.perf_counter(), self._link, self.sample
-        scripted = isinstance(link, Script)
+        now_s, link, before, window = time.perf_counter(), self._link, self.sample, self._window
+        mouse = self._mouse  # a Script has none
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s = now_s
         self._game_s += self.elapsed_s
-        self.status = link.status
-        self._window.update(now_s, self.status, events)
-        windowed = self._window.is_open
+        self.status = status = link.status
+        window.update(now_s, status, events)
         result = link.poll()
-        if self._mouse and windowed:
-            result = self._mouse.update(result, self._window.surface, now_s)
-        self.sample = sample = result.sample
+        if mouse and window.is_open and (mouse.in_use or status.camera is None or not result.sample.active):
+            result = mouse.update(result, window.surface, now_s)
+        sample, gestures = result
+        self.sample = sample
         self._sample_age_s = self._sample_age_s + self.elapsed_s if sample is before else 0.0
-        self.gestures = self._own_gestures.filter(result.gestures, sample) if result.gestures else []
-        focused = scripted or (windowed and pygame.key.get_focused())
+        self.gestures = self._own_gestures.filter(gestures, sample) if gestures else gestures
+        focused = not mouse or (window.is_open and pygame.key.get_focused())
         self.point = self._point() if focused else None
-        self._drive_actions(list(self._devices.changes(events)) if windowed else [], focused)
-        if windowed:
+        self._drive_actions(self._devices.changes(events) if window.is_open else [], focused)
+        if (self._changes or self.gestures or sample.presence != before.presence) and window.is_open:
             self._post_events(before)
 
     def held(self, action: str) -> bool:

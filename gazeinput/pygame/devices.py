@@ -1,6 +1,6 @@
 """Keyboard, mouse and gamepads: as controls for actions, and as a stand-in for the eyes."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 import pygame
 
@@ -49,22 +49,24 @@ class Devices:
         self._keys = [code for kind, code in controls if kind == "key" and isinstance(code, int)]
         self._gamepads.watch(controls)
 
-    def changes(self, events: Iterable[pygame.event.Event]) -> Iterator[tuple[Control, bool]]:
+    def changes(self, events: Iterable[pygame.event.Event]) -> list[tuple[Control, bool]]:
         """Controls that went down or up. Only the events show a tap that is over within one frame."""
-        now = self._gamepads.down()
+        now = self._gamepads.down() if self._gamepads.is_wanted else set()
         if self._keys:
             keys = pygame.key.get_pressed()
-            now.update(("key", key) for key in self._keys if keys[key])
-        if any(buttons := pygame.mouse.get_pressed()):
+            now.update([("key", key) for key in self._keys if keys[key]])
+        if True in (buttons := pygame.mouse.get_pressed()):
             now.update(("button", number) for number, down in enumerate(buttons, 1) if down)
+        changes: list[tuple[Control, bool]] = []
         for event in events:
             if event.type in PRESSES:
                 kind, attribute = PRESSES[event.type]
                 if (tapped := (kind, getattr(event, attribute))) not in now and tapped not in self._down:
-                    yield from ((tapped, True), (tapped, False))
-        before, self._down = self._down, now
-        for control in before ^ now:
-            yield control, control in now
+                    changes += (tapped, True), (tapped, False)
+        if now != self._down:
+            changes += [(control, control in now) for control in self._down ^ now]
+            self._down = now
+        return changes
 
 
 def stand_in(surface: Mapping) -> StandIn:

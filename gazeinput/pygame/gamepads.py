@@ -27,6 +27,7 @@ def pad_control(button: str | int) -> Control:
 
 class Gamepads:
     def __init__(self) -> None:
+        self.is_wanted = False
         self._wanted: list[tuple[str, int]] = []
         self._joysticks: list[pygame.joystick.JoystickType] = []
         self._pads: list[controller.Controller] = []
@@ -34,12 +35,13 @@ class Gamepads:
     def watch(self, controls: Collection[Control]) -> None:
         kinds = ("pad", "trigger", "joystick")
         self._wanted = [(kind, code) for kind, code in controls if kind in kinds and isinstance(code, int)]
+        self.is_wanted = bool(self._wanted)
 
     def down(self) -> set[Control]:
-        if not self._wanted:
-            return set()
         try:
-            if pygame.joystick.get_count() != len(self._joysticks) or not all(pad.attached() for pad in self._pads):
+            if not (count := pygame.joystick.get_count()):
+                return set()
+            if count != len(self._joysticks) or not all(pad.attached() for pad in self._pads):
                 self._open()
             return {control for control in self._wanted if self._is_down(*control)}
         except pygame.error:  # the game has not started pygame's joysticks yet, or has started them anew
