@@ -24,7 +24,7 @@ def program(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game") / "gazeinput tracker é"
     done = run("bundle", folder, timeout=900)
     assert done.returncode == 0, done.stderr
-    print(done.stdout)
+    assert sum(path.lstat().st_size for path in folder.rglob("*")) < 200e6
     if (runtime := Path(sys.base_prefix, "ucrtbase.dll")).exists():  # Windows has it; Wine's own lacks parts
         shutil.copy(runtime, folder)
     return folder / ("gazeinput.exe" if sys.platform == "win32" else "gazeinput")

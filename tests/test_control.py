@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
+from gazeinput.bus.commands import Configure
 from gazeinput.config import GestureConfig
 from gazeinput.control.controller import Controller
 from gazeinput.control.maps import SHIPPED, load_map
@@ -71,6 +72,14 @@ def test_a_smile_raised_brows_and_a_sequence_press_keys(desk_with):
     desk = desk_with(actions + 'sequences.both = ["wink_left", "wink_right"]')
     script = desk.script.raise_brows(0.5).wink("left", 0.3).smile(0.5).wink("right", 0.3).look(0, 0, 0.3)
     assert desk.play(script) == ["+b", "-b", "+a", "-a", "+c", "-c"]
+
+
+@pytest.mark.parametrize("name", ["look_left", "smile", "mine"])
+def test_a_sequence_from_the_bus_presses_nothing(desk_with, name):
+    desk = desk_with(f'actions.a = {{gestures = "{name}", press = "a"}}\nsequences.mine = ["mouth_open", "mouth_open"]')
+    desk.script.send(Configure(gestures=GestureConfig(sequences={name: ("blink", "blink")})))
+    assert desk.play(desk.script.look(0.5, 0.5, 1).blink().look(0.5, 0.5, 0.5).blink().look(0.5, 0.5, 1)) == []
+    assert desk.script.poll().sample.counts[name] == 1
 
 
 def test_it_starts_asleep_and_is_woken_and_stopped_without_hands():

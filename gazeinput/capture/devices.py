@@ -18,7 +18,7 @@ MONOCHROME_FORMATS = {cv2.VideoWriter.fourcc(*code) for code in ("GREY", "Y800",
 RATE_TOLERANCE = 0.95  # 29.97 is 30
 # The rate to ask for, and the one that is worth decoding MJPEG for, which costs about as much as tracking does.
 RATES = {"low": (30, 30), "default": (60, 30), "quality": (60, 60)}
-MACOS_REFUSALS = (1, 2)  # AVAuthorizationStatusRestricted and Denied
+MACOS_ALLOWED = 3  # AVAuthorizationStatusAuthorized
 WINDOWS_CONSENT = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
 
 # V4L2 would wait 10 s for a frame, and the camera could not be closed meanwhile.
@@ -72,7 +72,7 @@ def is_refused(camera: CameraInfo) -> bool:
         import AVFoundation  # noqa: PLC0415 - it comes with the enumerator, on macOS alone
 
         status = AVFoundation.AVCaptureDevice.authorizationStatusForMediaType_(AVFoundation.AVMediaTypeVideo)
-        return status in MACOS_REFUSALS
+        return status != MACOS_ALLOWED
     try:
         os.close(os.open(camera.path, os.O_RDWR))
     except OSError as error:

@@ -38,7 +38,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except ImportError as error:
-        if getattr(sys, "frozen", False):
+        if getattr(sys, "frozen", False) and isinstance(error, ModuleNotFoundError):
             return _fail(f"this build of the tracker does not have {error.name}")
         return _fail("this needs pygame: pip install pygame-ce" if error.name == "pygame" else f"cannot load {error}")
     except OSError as error:

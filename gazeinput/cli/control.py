@@ -1,6 +1,7 @@
 """`gazeinput control`."""
 
 import queue
+import signal
 import sys
 import tempfile
 import time
@@ -9,11 +10,11 @@ from pathlib import Path
 
 from gazeinput.bus.link import Link
 from gazeinput.cli.arguments import live_config, tracker_options
-from gazeinput.config import Config
+from gazeinput.config import Config, read_text
 from gazeinput.control.controller import Controller
 from gazeinput.control.desktop import Desktop
 from gazeinput.control.guard import Guard
-from gazeinput.control.maps import SHIPPED, ControlMap, load_map
+from gazeinput.control.maps import ControlMap, find_map, load_map
 from gazeinput.live.display import Display
 
 HOTKEY_WAIT_S = 0.15  # the longest that it waits for a sample, and so that the hotkey waits
@@ -22,8 +23,9 @@ HOTKEY_WAIT_S = 0.15  # the longest that it waits for a sample, and so that the 
 def control(args: Namespace) -> None:
     control_map, config = load_map(args.map), live_config(args)
     if args.print:
-        print(SHIPPED.get(args.map, Path(args.map)).read_text(encoding="utf-8-sig"), end="")
+        print(read_text(find_map(args.map)), end="")
         return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     desktop = Desktop()
     from gazeinput.control.speaker import Speaker  # noqa: PLC0415 - after Desktop has said what to install
 

@@ -13,7 +13,7 @@ from gazeinput.control.desktop import Outputs
 from gazeinput.control.maps import DWELL, ControlMap
 from gazeinput.control.pointer import AimedPointer, DesktopView, MouseLook
 from gazeinput.control.presser import Presser
-from gazeinput.events import Gesture, Monitor, Result, Sample, Status
+from gazeinput.events import HELD_GESTURES, MOMENTARY_GESTURES, Gesture, Monitor, Result, Sample, Status
 
 LOOK_PERIOD_S = 1 / 60  # a view that turned only with each sample would stutter
 WAKE_WITHIN_S = 2.0  # the gesture must end this soon after its sound, so that dozing off wakes nothing
@@ -56,7 +56,8 @@ class Controller:
 
     def update(self, result: Result, status: Status, monitor: Monitor | None, now_s: float) -> None:
         sample, view = result.sample, self._view
-        gestures = self._gestures.filter(result.gestures, sample) if result.gestures else []
+        made = [gesture for gesture in result.gestures if _is_of_the_face(gesture)]
+        gestures = self._gestures.filter(made, sample) if made else []
         listening = sample.active and not status.is_calibrating
         if not listening:
             self._gestures.forget()
@@ -94,6 +95,11 @@ class Controller:
             elif held or (not self.is_awake and now_s - self._ready_s < WAKE_WITHIN_S):
                 self._ready_s = -math.inf
                 self.toggle()
+
+
+def _is_of_the_face(gesture: Gesture) -> bool:
+    """Not a sequence: any client of the bus can define one, even under a name that the map uses."""
+    return gesture.name in (MOMENTARY_GESTURES if gesture.phase == "fire" else HELD_GESTURES)
 
 
 class _Awake:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from gazeinput import processes
 from gazeinput.control.desktop import Desktop
@@ -19,8 +20,9 @@ class Guard:
     def note(self, down: Iterable[str]) -> None:
         """All that is down, or is about to be."""
         if pipe := self._process.stdin:
-            pipe.write(" ".join(down).encode() + b"\n")
-            pipe.flush()
+            with suppress(OSError):  # without it, keys must still be let go
+                pipe.write(" ".join(down).encode() + b"\n")
+                pipe.flush()
 
 
 if __name__ == "__main__":

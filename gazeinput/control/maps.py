@@ -87,12 +87,18 @@ class _Unchecked(Section, frozen=True):
     sequences: object = {}
 
 
+def find_map(name: str) -> Path:
+    """A file, or else one that is shipped. Raises GazeInputError."""
+    if Path(name).is_file():
+        return Path(name)
+    if name not in SHIPPED:
+        raise GazeInputError(f"{name}: no such file; the maps that come with gazeinput are: {', '.join(SHIPPED)}")
+    return SHIPPED[name]
+
+
 def load_map(name: str) -> ControlMap:
-    """A file, or one that is shipped. Raises GazeInputError, which names the action and the choices."""
-    if not (path := Path(name)).is_file():
-        if name not in SHIPPED:
-            raise GazeInputError(f"{name}: no such file; the maps that come with gazeinput are: {', '.join(SHIPPED)}")
-        path = SHIPPED[name]
+    """Raises GazeInputError, which names the action and the choices."""
+    path = find_map(name)
     parts = read_toml(path, _Unchecked)
     for action, fields in parts.actions.items():
         _check_table(fields, Action, f"{path}, action {action!r}")

@@ -1,5 +1,5 @@
 # PyInstaller's recipe for `gazeinput bundle`: the command itself, without what no part of it loads.
-import shutil
+import subprocess
 import sys
 from pathlib import Path, PurePath
 
@@ -37,8 +37,24 @@ analysis = Analysis(
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="gazeinput")
 COLLECT(program, used(analysis.binaries), used(analysis.datas), name="gazeinput")
 
-if sys.platform == "linux" and shutil.which("strip"):
-    import subprocess
 
-    files = [path for path in Path(DISTPATH).rglob("*") if matches(path, STRIPPED) and not path.is_symlink()]
-    subprocess.run(["strip", *(path for path in files if "numpy" not in path.parts)], check=True)
+
+def output_of(*command):
+    return subprocess.check_output(command, text=True).split()
+
+
+def hollow_out_blas(folder):
+    """OpenCV calls 37 MB of OpenBLAS only for large matrices. Ours have six rows at most, so only the names stay."""
+    wanted = set(output_of("nm", "-Dju", next(folder.glob("cv2/cv2.*so"))))
+    for library in folder.glob("libopenblas*"):
+        names = wanted.intersection(output_of("nm", "-Dj", "--defined-only", library))
+        labels = "".join(f".globl {name}\n{name}:\n" for name in names)
+        subprocess.run(["as", "-o", Path(workpath, "blas.o")], input=f".data\n{labels}.long 0\n", text=True, check=True)
+        output_of("ld", "-shared", "-z", "noexecstack", "-o", library, Path(workpath, "blas.o"))
+
+
+if sys.platform == "linux":  # there, PyInstaller itself needs binutils
+    folder = Path(DISTPATH, "gazeinput/_internal")
+    files = [path for path in folder.rglob("*") if matches(path, STRIPPED) and not path.is_symlink()]
+    output_of("strip", *(path for path in files if "numpy" not in path.parts))
+    hollow_out_blas(folder)
