@@ -129,6 +129,26 @@ def test_the_mode_that_is_taken(cameras, serve, face, modes, preset, taken):
     assert [event.what for event in cameras.events("STREAMON")] == [f"STREAMON {taken} fps"]
 
 
+def test_a_laptop_s_pair_that_appears_late_gives_the_colour_one(cameras, serve, webcam, infrared):
+    client, _ = serve()
+    until(lambda: client.status.state == "camera_unavailable")
+    cameras.plug(2, "Laptop", webcam)
+    cameras.mark(2, "busy")
+    cameras.plug(0, "Laptop", infrared)
+    until(lambda: "Laptop #2: it is busy" in client.status.message)
+    cameras.mark(2, "busy", on=False)
+    tracks(client, "Laptop #2")
+
+
+def test_one_wink_at_4_fps_is_one_press(cameras, serve, face, winking_face):
+    cameras.plug(
+        0, "Desk", cameras.mode(with_noise(face, 8) + with_noise(winking_face, 12) + with_noise(face, 40), fps=4)
+    )
+    client, _ = serve()
+    until(lambda: client.sample.counts.get("wink_left") and not client.sample.held)
+    assert [(g.name, g.phase) for g in client.poll().gestures] == [("wink_left", "start"), ("wink_left", "end")]
+
+
 def test_an_empty_frame_costs_that_frame_alone(cameras, serve, face):
     cameras.plug(0, "Desk", cameras.mode(with_noise(face), "MJPG"), "empty 20")
     client, _ = serve()

@@ -71,7 +71,8 @@ class CameraChoice:
 
     def is_known(self, camera: CameraInfo) -> bool:
         """Whether it is the best of a whole round, or has shown a face in an earlier run."""
-        return self._round_ended_s is not None or camera.label == self._memory.last
+        has_won = self._round_ended_s is not None and camera.label in self._merits
+        return has_won or camera.label == self._memory.last
 
     def judge(self, camera: CameraInfo, merit: Merit) -> None:
         self._merits[camera.label] = merit
@@ -84,7 +85,8 @@ class CameraChoice:
 
     def is_own(self, camera: CameraInfo, monochrome: bool) -> bool:
         """Once it gives frames. False for the infrared namesake of a colour camera, and the other way round."""
-        if camera.namesakes > 1 and self._own_monochrome not in (None, monochrome):
+        has_namesake = max(camera.namesakes, (self.own or camera).namesakes) > 1
+        if has_namesake and self._own_monochrome not in (None, monochrome):
             self._tried.add(camera.label)
             return False
         self.keep(camera, monochrome)

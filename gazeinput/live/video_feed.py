@@ -105,7 +105,7 @@ class VideoFeed:
                 self._source.close()
                 self._source = Camera(str(index), devices.Mode.of(self._config), picked=True)
                 self._source.turn(self._on)
-                self._leave_rig()
+                self._use_profile(self._player.name)  # a guest on a video is one no longer
             case commands.UseMonitor(x_px, y_px):
                 if self._display.refresh((x_px, y_px)):
                     self._leave_rig()

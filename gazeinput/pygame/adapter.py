@@ -2,7 +2,6 @@
 
 import itertools
 import time
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +11,8 @@ import pygame
 from msgspec.structs import replace
 
 from gazeinput.actions.bindings import Binding, known, load_bindings
-from gazeinput.actions.gestures import STALE_S, OwnGestures
+from gazeinput.actions.gestures import OwnGestures
 from gazeinput.actions.imitation import Imitation, Imitator
-from gazeinput.actions.state import Actions
 from gazeinput.actions.view import LONGEST_FRAME_S, STALE_POINT_S, USUAL_ACCURACY, Pair
 from gazeinput.bus import commands
 from gazeinput.bus.follower import NO_TRACKER
@@ -23,8 +21,8 @@ from gazeinput.bus.stand_in import StandInEyes
 from gazeinput.config import Config, GateConfig, Preset, load_config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import ADVICE, Gesture, Point, Sample, Status, Step
+from gazeinput.pygame.action_map import ActionMap
 from gazeinput.pygame.calibration_window import CalibrationWindow
-from gazeinput.pygame.devices import Devices, controls_of
 from gazeinput.pygame.displays import StatusBadge
 from gazeinput.pygame.mouse_eyes import MouseEyes
 from gazeinput.pygame.script import Script
@@ -36,7 +34,7 @@ DEFAULT_BINDINGS = {"scope": Binding(gestures=("wink_left", "wink_right"), butto
 _EVENT_TYPES = itertools.cycle(range(pygame.NUMEVENTS - 2, pygame.NUMEVENTS - 258, -1))
 
 
-class GazeInput:
+class GazeInput(ActionMap):
     """Starts the tracker, or joins the one on `port`, without waiting for it.
 
     `bindings` maps action names to Bindings, or is a TOML file of them; the default is `scope` on either wink.
@@ -46,7 +44,6 @@ class GazeInput:
     Raises GazeInputError for a misspelt name or source, or a bad config.
 
     Pixels are the game's own: of the display surface, the renderer's logical size, or the canvas of `set_viewport`.
-    Every method that takes an action's name raises GazeInputError if it is not bound.
     """
 
     def __init__(
@@ -67,10 +64,8 @@ class GazeInput:
     ) -> None:
         settings = Config() if isinstance(source, Script) else load_config(config)
         self._own_gestures = OwnGestures(settings.gestures.but(sequences=sequences))
-        self._actions = Actions(self._own_gestures.names)
-        self._devices = Devices()
-        for name, binding in (bindings if isinstance(bindings, Mapping) else load_bindings(bindings)).items():
-            self.bind(name, binding)
+        table = bindings if isinstance(bindings, Mapping) else load_bindings(bindings)
+        super().__init__(table, self._own_gestures.names)
         configure = commands.check(commands.Configure(gate))
         self._options = {"source": source, "player": player, "preset": preset, "config": config}
         self._link = link = source if isinstance(source, Script) else Link(settings, port, self._options)
@@ -89,11 +84,9 @@ class GazeInput:
         self.point: Pair | None = None  # in pixels; None while gaze is off or the window is out of focus
         self.elapsed_s = 0.0  # seconds since the last update, at most 0.1
         self.event_type = next(_EVENT_TYPES)  # of pygame events with `kind` and `name`
-        self._changes: list[tuple[str, bool]] = []  # this frame's
-        self._untaken: deque[tuple[float, str, bool]] = deque(maxlen=64)  # when, the action, and whether pressed
         self._calibration: CalibrationWindow | None = None
         self._was_active = False
-        self._sample_age_s = self._game_s = 0.0
+        self._sample_age_s = 0.0
         self._updated_s = time.perf_counter()
 
     def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
@@ -102,7 +95,6 @@ class GazeInput:
         mouse = self._mouse  # a Script has none
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s = now_s
-        self._game_s += self.elapsed_s
         self.status = status = link.status
         window.update(now_s, status, events)
         result = link.poll()
@@ -114,48 +106,10 @@ class GazeInput:
         self.gestures = self._own_gestures.filter(gestures, sample) if gestures else gestures
         focused = not mouse or (window.is_open and pygame.key.get_focused())
         self.point = self._point() if focused else None
-        self._drive_actions(self._devices.changes(events) if window.is_open else [], focused)
+        self._take_gestures(focused)
+        self._end_frame(events if window.is_open else None, focused, self.elapsed_s)
         if (self._changes or self.gestures or sample.presence != before.presence) and window.is_open:
             self._post_events(before)
-
-    def held(self, action: str) -> bool:
-        """Whether it is on now."""
-        return self._actions.check(action) in self._actions.held
-
-    def pressed(self, action: str) -> bool:
-        """Whether it began on this frame."""
-        return (self._actions.check(action), True) in self._changes
-
-    def released(self, action: str) -> bool:
-        """Whether it ended on this frame."""
-        return (self._actions.check(action), False) in self._changes
-
-    def take_press(self, action: str) -> bool:
-        """True once for each press, for a fixed timestep that runs never or often in a frame. A press waits 0.5 s."""
-        return self._take(action, True)
-
-    def take_release(self, action: str) -> bool:
-        """As `take_press`, for each time that it ended."""
-        return self._take(action, False)
-
-    @property
-    def bindings(self) -> dict[str, Binding]:
-        """A copy of the action map."""
-        return self._actions.bindings
-
-    def bind(self, action: str, binding: Binding) -> None:
-        """Add an action, or rebind and release one. Raises GazeInputError for a misspelt name, and changes nothing."""
-        binding = binding.but()
-        self._actions.bind(action, binding, controls_of(binding))
-        self._devices.watch(self._actions.controls)
-
-    def disable(self, action: str) -> None:
-        """Release it, and ignore its controls until `enable`."""
-        self._actions.enable(action, False)
-
-    def enable(self, action: str) -> None:
-        """A control that is down already counts only once it is pressed anew."""
-        self._actions.enable(action, True)
 
     @property
     def advice(self) -> str:
@@ -285,7 +239,7 @@ class GazeInput:
             self.sample = replace(self.sample, point=Point(*self.to_fraction(*point)))
         return point
 
-    def _drive_actions(self, moves: list[tuple[Any, bool]], focused: bool) -> None:
+    def _take_gestures(self, focused: bool) -> None:
         actions = self._actions
         listening = focused and not self.status.is_calibrating
         active = listening and self.sample.active
@@ -297,21 +251,6 @@ class GazeInput:
         self._was_active = active
         if not listening:
             self.gestures = [gesture for gesture in self.gestures if gesture.phase == "end"]
-        if not focused:
-            actions.release_all()
-        for control, down in moves if focused else ():
-            actions.move(control, down)
-        self._changes = actions.take_changes()
-        if self._changes:
-            self._untaken.extend((self._game_s, *change) for change in self._changes)
-
-    def _take(self, action: str, pressed: bool) -> bool:
-        wanted = (self._actions.check(action), pressed)
-        for entry in self._untaken:
-            if entry[1:] == wanted and self._game_s - entry[0] < STALE_S:
-                self._untaken.remove(entry)
-                return True
-        return False
 
     def _post_events(self, before: Sample) -> None:
         for name, held in self._changes:
