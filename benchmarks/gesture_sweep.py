@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.common import row
 from benchmarks.studio import MONITOR, Studio, winking
 from gazeinput.config import Preset, TrackerConfig
-from gazeinput.events import HELD_GESTURES, Gesture, Point
+from gazeinput.events import DELIBERATE_GESTURES, EXPRESSIONS, HELD_GESTURES, Gesture, Point
 from gazeinput.tracker import Tracker
 from models.render.person import Expression
 
@@ -130,7 +130,7 @@ def sweep(people: Sequence[int], runs_each: int) -> Iterator[Outcome]:
 
 def report(outcomes: list[Outcome]) -> None:
     gestures = [name for name, act in ACTS.items() if act.due]
-    row("found", *gestures, "false commands", "false blinks")
+    row("found", *gestures, "false commands", "false blinks", "false expressions")
     groups = {"all": outcomes}
     for field in "place", "pitch_deg", "preset", "fps":
         for value in dict.fromkeys(sorted(getattr(outcome, field) for outcome in outcomes)):
@@ -138,7 +138,8 @@ def report(outcomes: list[Outcome]) -> None:
     for title, group in groups.items():
         shares = [np.mean([o.found for o in group if o.act == name]) for name in gestures]
         false = Counter(name for outcome in group for name in outcome.false)
-        row(title, *(f"{share:.0%}" for share in shares), sum(false[name] for name in HELD_GESTURES), false["blink"])
+        wrong = (sum(false[name] for name in names) for names in (DELIBERATE_GESTURES, ["blink"], EXPRESSIONS))
+        row(title, *(f"{share:.0%}" for share in shares), *wrong)
     for title, fields in {"gesture, place and pitch": 3, "all five": 5}.items():
         cells: dict[tuple, list[bool]] = {}
         for outcome in outcomes:

@@ -113,6 +113,11 @@ def test_lips_that_seem_apart_are_no_open_mouth_until_the_jaw_drops(from_the_sta
     assert player.play(0.5, levels=FaceLevels(3.2, 13.2, 5.0, 1.6)).said == ["mouth_open start"]
 
 
+def test_narrow_lips_over_a_jaw_dropped_beyond_speech_are_an_open_mouth():
+    assert Timeline().play(1).play(0.5, levels=FaceLevels(1.4, 12.1, 5.0, 1.6)).said == []
+    assert Timeline().play(1).play(0.5, levels=FaceLevels(1.4, 12.7, 5.0, 1.6)).said == ["mouth_open start"]
+
+
 def test_speech_is_no_open_mouth():
     player = Timeline().play(0.5)
     for _ in range(10):

@@ -7,6 +7,7 @@ from gazeinput.observation import FaceLevels
 MOUTH_GAP_CM = (0.3, 2.8)  # from lips that just part to a jaw dropped wide
 # The mesh takes a dark thing before the lips for an open mouth. So the mouth is no more open than the jaw has dropped.
 JAW_DROP_CM = (-0.25, 1.35)  # as the mesh reads it, which is about half of the true drop
+SPEAKING_JAW = 0.6  # of that. A drop beyond speech adds to the lips, which read too narrow under a lowered head.
 JAW_SHUT_S, JAW_AJAR_S = 0.4, 4.0  # the resting jaw is learnt this quickly with the lips together, and apart
 AJAR = 0.5  # and not at all from a mouth that is more open
 SMILE_CM, BROW_CM = 1.2, 0.4  # a full smile's widening; a full raise or frown
@@ -49,7 +50,8 @@ class ExpressionMeter:
             self._jaw_cm = levels.jaw_cm
             return lips
         drop_cm = levels.jaw_cm - self._jaw_cm
-        mouth_open = min(lips, _share(drop_cm, JAW_DROP_CM))
+        jaw = _share(drop_cm, JAW_DROP_CM)
+        mouth_open = min(lips + max(jaw - SPEAKING_JAW, 0), jaw)
         if mouth_open < AJAR:
             self._jaw_cm += drop_cm * step_s / (JAW_SHUT_S if lips < 0.1 else JAW_AJAR_S)
         return mouth_open

@@ -3,7 +3,7 @@
 - A wink needs the other eye seen and open, for longer than the lids of a blink ever disagree.
 - Eyes that stay shut are `eyes_shut`. For a player with one usable eye, that eye is enough, and there are no winks.
 - Lids that closed for a wink, or stayed down for long, have not blinked. During a blink, held gestures stay held.
-- A wink or an open mouth pulls at the rest of the face, so no smile or raise of the brows begins during one.
+- Shut lids and an open mouth pull at the rest of the face, so no smile or raise of the brows begins meanwhile.
 """
 
 import math
@@ -88,7 +88,8 @@ class Gestures:
         elif states.blinked and time_s - self._busy_s > NO_BLINK_S and not any(eye.shut for eye in states.usable_eyes):
             self._blink()
         self._face("mouth_open", face.mouth_open, possible=True)
-        at_rest = face.rest_is_known and self.eyes_at_rest and "mouth_open" not in self.held
+        eyes_open = self.eyes_at_rest and not states.may_be_shut
+        at_rest = face.rest_is_known and eyes_open and "mouth_open" not in self.held
         for name in EXPRESSIONS:
             self._face(name, face.by_gesture()[name], possible=at_rest and name in self._expressions)
         return self._out
