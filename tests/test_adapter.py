@@ -167,8 +167,7 @@ def test_no_action_fires_while_anybody_calibrates():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds SDL's library through /proc")
-def test_gamepad_buttons_by_name_and_by_number(monkeypatch):
-    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+def test_gamepad_buttons_by_name_and_by_number():
     sdl = ctypes.CDLL(next(m.path for m in psutil.Process().memory_maps() if "libSDL2-" in m.path))
     sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
     sdl.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
