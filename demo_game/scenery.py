@@ -36,7 +36,6 @@ HILLS = (  # from the back
 class Scenery:
     def __init__(self, layout: Layout) -> None:
         rng = random.Random(7)
-        self._layout = layout
         self._margin = layout.px(MARGIN)
         self._layers = [(_sky(rng, layout), -self._margin, SKY_SHIFT)]
         self._layers += [(*_hill(rng, layout, hill), hill.shift) for hill in HILLS]

@@ -1,8 +1,7 @@
 """An aim that jumps to where the player looks, and is then moved by the head or the mouse."""
 
-import math
-
 from gazeinput.actions.view import GazeView, Pair
+from gazeinput.easing import eased_share
 from gazeinput.events import Sample
 
 HEAD_GAIN = 0.5  # with more, the head's measured shake shows, and small corrections are lost in its sway
@@ -40,9 +39,9 @@ class HeadSteering:
             self._velocity = 0j
         if step_s <= 0:
             return 0j
-        change = (pose - self._smooth) * _share(step_s, SMOOTHING_S)
+        change = (pose - self._smooth) * eased_share(step_s, SMOOTHING_S)
         self._smooth += change
-        self._velocity += (change / step_s - self._velocity) * _share(step_s, SPEED_MEMORY_S)
+        self._velocity += (change / step_s - self._velocity) * eased_share(step_s, SPEED_MEMORY_S)
         gap = self._smooth - self._followed
         moved = gap * max(1 - SLACK_DEG / abs(gap), 0) if gap else 0j
         self._followed += moved
@@ -85,13 +84,9 @@ class Aim:
         self._turn_s = TURN_LINGERS_S if self._steering.is_turning else self._turn_s - self._gaze.elapsed_s
         if self._turn_s > 0 and self._landed is not None:
             error_px *= TURN_ERRORS
-            self._landed += (point - self._landed) * _share(self._gaze.elapsed_s, TURN_LINGERS_S / 2)
+            self._landed += (point - self._landed) * eased_share(self._gaze.elapsed_s, TURN_LINGERS_S / 2)
         looked_elsewhere = self._landed is None or abs(point - self._landed) > error_px
         if looked_elsewhere and abs(point - self.position) > error_px:
             self._landing_s = LANDING_S if self.head_gain else 0.0
             return True
         return self._landing_s > 0
-
-
-def _share(step_s: float, time_constant_s: float) -> float:
-    return 1 - math.exp(-step_s / time_constant_s)

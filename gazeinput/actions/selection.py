@@ -7,6 +7,7 @@ from typing import Any
 
 from gazeinput.actions.targets import Box, box_of, is_same
 from gazeinput.actions.view import GazeView
+from gazeinput.easing import eased_share
 from gazeinput.events import SHUT
 
 STICKINESS = 2.0  # another target must be this many times as likely to take over
@@ -49,7 +50,7 @@ class Picker:
         """
         point = self._gaze.point
         error_px = self._error_px or self._gaze.error_px
-        share = 1 - math.exp(-self._gaze.elapsed_s / EVIDENCE_S)
+        share = eased_share(self._gaze.elapsed_s, EVIDENCE_S)
         earlier, self._tracks, in_reach = self._tracks, [], []
         present = [(target, box) for target in targets if (box := box_of(target))]
         identities = {id(target) for target, _ in present}

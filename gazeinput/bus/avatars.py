@@ -8,6 +8,7 @@ import numpy as np
 
 from gazeinput.bus.osc_profiles import Osc
 from gazeinput.config import OscTarget
+from gazeinput.easing import eased_share
 from gazeinput.events import Head, Message, Sample
 from gazeinput.geometry import Array, angles, direction, frame_along, pose_angles, rotation
 
@@ -66,7 +67,7 @@ class Opentrack:
         if not isinstance(message, Sample) or not (head := message.head):
             return None
         step_s, self._time_s = abs(message.time_s - self._time_s), message.time_s
-        self._glance_deg += (_look_in_head(message) - self._glance_deg) * (1 - math.exp(-step_s / GLANCE_S))
+        self._glance_deg += (_look_in_head(message) - self._glance_deg) * eased_share(step_s, GLANCE_S)
         yaw_deg, pitch_deg, roll_deg = _in_room(head)
         view_deg = (yaw_deg, pitch_deg) + self._gaze_share * self._glance_deg
         return struct.pack("<6d", -head.x_cm, head.y_cm, head.z_cm - OPENTRACK_REST_CM, *view_deg, -roll_deg)

@@ -22,9 +22,6 @@ class Expression(NamedTuple):
     brow: float
     rest_is_known: bool = True  # until then, a wide mouth or high brows may be just this player's face
 
-    def by_gesture(self) -> dict[str, float]:
-        return {"mouth_open": self.mouth_open, "smile": self.smile, "brows_raised": self.brow}
-
 
 class ExpressionMeter:
     def __init__(self) -> None:

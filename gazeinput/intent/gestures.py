@@ -90,8 +90,8 @@ class Gestures:
         self._face("mouth_open", face.mouth_open, possible=True)
         eyes_open = self.eyes_at_rest and not states.may_be_shut
         at_rest = face.rest_is_known and eyes_open and "mouth_open" not in self.held
-        for name in EXPRESSIONS:
-            self._face(name, face.by_gesture()[name], possible=at_rest and name in self._expressions)
+        for name, level in ("smile", face.smile), ("brows_raised", face.brow):
+            self._face(name, level, possible=at_rest and name in self._expressions)
         return self._out
 
     def release(self, frame: int, time_s: float) -> list[Gesture]:

@@ -1,6 +1,5 @@
 """Moving the aim and the view with eyes and head."""
 
-import math
 from typing import Literal
 
 from pygame import Vector2
@@ -8,6 +7,7 @@ from pygame import Vector2
 from gazeinput.actions.aim import HEAD_GAIN, Aim
 from gazeinput.actions.bindings import known
 from gazeinput.actions.edges import push
+from gazeinput.easing import eased_share
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.window import Place
 
@@ -18,7 +18,7 @@ FULL_HEAD_TURN_DEG = 25.0
 
 def ease(now: Vector2, goal: Place, elapsed_s: float, time_constant_s: float) -> Vector2:
     """A step toward `goal` that covers 63% of the way in `time_constant_s`, at any frame rate."""
-    return now.lerp((goal[0], goal[1]), 1 - math.exp(-elapsed_s / time_constant_s))
+    return now.lerp((goal[0], goal[1]), eased_share(elapsed_s, time_constant_s))
 
 
 class FineAim:
