@@ -7,6 +7,7 @@ work=$(realpath -m "$1")
 shift
 export WINEPREFIX=$work/prefix WINEDEBUG=-all LANG=C.UTF-8
 export SDL_XINPUT_ENABLED=0  # Wine 8's xinput1_4.dll leaves a thread that crashes after pygame.quit()
+unset GODOT  # it names a Linux program
 # Microsoft's C runtime, as Wine 8's lacks crealf for NumPy. No crash dialog, which waits for ever.
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
 trap 'wineserver -k || true' EXIT  # this prefix's only
