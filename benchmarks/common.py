@@ -5,8 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -60,7 +60,12 @@ def camera_showing(clip: str, folder: Path) -> dict[str, str]:
 @contextmanager
 def running(*args: object, env: dict[str, str] | None = None) -> Iterator[subprocess.Popen[str]]:
     with subprocess.Popen(
-        list(map(str, args)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=env
+        list(map(str, args)),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        env=env,
     ) as process:
         try:
             yield process
@@ -75,12 +80,21 @@ def seconds_of(*args: object) -> float:
     return time.perf_counter() - began
 
 
-def share_of_a_core(process: subprocess.Popen[str], seconds: float) -> float:
+def shares_of_a_core(processes: Sequence[subprocess.Popen[str]], seconds: float) -> np.ndarray:
     """In percent, over the time to come."""
-    watched = psutil.Process(process.pid)
-    before_s = sum(watched.cpu_times()[:2])
+
+    def used_s() -> np.ndarray:
+        return np.array([sum(psutil.Process(process.pid).cpu_times()[:2]) for process in processes])
+
+    before_s = used_s()
     time.sleep(seconds)
-    return float(100 * (sum(watched.cpu_times()[:2]) - before_s) / seconds)
+    if any(process.poll() is not None for process in processes):
+        raise SystemExit("a process has ended while it was being measured")
+    return 100 * (used_s() - before_s) / seconds
+
+
+def subscriber(port: int) -> AbstractContextManager[subprocess.Popen[str]]:
+    return running(sys.executable, "-c", f"from gazeinput import Client\nfor _ in Client({port}): pass")
 
 
 def row(*cells: object) -> None:

@@ -19,7 +19,7 @@ import psutil
 import pygame
 import zmq
 
-from benchmarks.common import COMMAND, DATA, PORT, camera_showing, row, running, scratch, seconds_of, share_of_a_core
+from benchmarks.common import COMMAND, DATA, PORT, camera_showing, row, running, scratch, seconds_of, shares_of_a_core
 from demo_game.game import FPS, Game
 from demo_game.menus import start
 from demo_game.play import Play
@@ -50,10 +50,10 @@ def await_port() -> None:
         time.sleep(0.01)
 
 
-def load(camera: Camera, title: str, *flags: str) -> None:
-    with running(*TRACKER, *flags, env=camera) as process, Client(PORT):
+def load(camera: Camera, title: str) -> None:
+    with running(*TRACKER, env=camera) as process, Client(PORT):
         time.sleep(4)
-        share = share_of_a_core(process, WATCH_S)
+        (share,) = shares_of_a_core([process], WATCH_S)
         resident = [part.rss for part in psutil.Process(process.pid).memory_maps() if "film" not in part.path]
         row(f"live, {title}: % of a core, MB without the fake camera's film", share, sum(resident) / 1e6)
 
@@ -149,7 +149,7 @@ def control(camera: Camera, control_map: str) -> None:
         time.sleep(3)
         subprocess.run(["xdotool", "key", "ctrl+alt+g"], check=True)
         time.sleep(1)
-        row(f"control {control_map}: % of a core", share_of_a_core(process, WATCH_S))
+        row(f"control {control_map}: % of a core", *shares_of_a_core([process], WATCH_S))
 
 
 def control_delays() -> None:
@@ -227,7 +227,6 @@ if __name__ == "__main__":
     with scratch() as folder:
         player = camera_showing("dim.mp4", folder)
         load(player, "player")
-        load(player, "player, preset low", "--preset", "low")
         load(camera_showing("empty.mp4", folder), "nobody")
         latency(player)
         bare_round()

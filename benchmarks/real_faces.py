@@ -20,7 +20,7 @@ from gazeinput.events import SHUT, Result
 from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
 from gazeinput.pointing.pointer import Pointer
 from gazeinput.tracker import Tracker
-from gazeinput.vision.landmarks import Cadence
+from gazeinput.vision.follower import Cadence
 from gazeinput.vision.observer import Effort, Observer
 
 

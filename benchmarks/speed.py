@@ -1,94 +1,85 @@
-"""Cost per frame beside MediaPipe and EyeTrax: the same VGA frames, taking turns in one run."""
+"""Our cost beside MediaPipe's face mesh with iris, in one run: live on a fake camera, and in a tight loop."""
 
 import subprocess
 import sys
 import time
-import timeit
 import venv
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
-from benchmarks.common import MOVING_HEAD, PORT, STILL_HEAD, clip_frames, row, running, scratch, tracker_for
+from benchmarks import common
+from benchmarks.common import COMMAND, MOVING_HEAD, PORT, STILL_HEAD, clip_frames, row, running, subscriber, tracker_for
 from gazeinput import Status
 from gazeinput.bus.server import Server
 from gazeinput.config import BusConfig, Config, Preset
-from gazeinput.eyes.reader import StateReader
-from gazeinput.observation import DESCRIPTION_SIZE
-from gazeinput.vision.eyes import EYE_NETWORK
-from gazeinput.vision.patches import EYE_PATCH
-from gazeinput.vision.runtime import load
-from models.mediapipe_onnx import write_models
+from models.mediapipe_onnx import WHEEL
 
-BUILD = Path(__file__).parents[1] / "build/peers"
-# Later releases of EyeTrax download a model when they start.
-PEERS = {"mediapipe": ["mediapipe==0.10.21"], "eyetrax": ["eyetrax==0.3.1", "mediapipe==0.10.21"]}
-SUBSCRIBER = f"from gazeinput import Client\nfor _ in Client({PORT}): pass"
-FRAMES, ROUNDS = 450, 7  # each tracker's quickest round counts: a busy host slows MediaPipe most
-Timer = Callable[[Path], tuple[float, ...]]  # wall and CPU seconds a frame
+PEER_ENVIRONMENT = Path(__file__).parents[1] / "build/peers/mediapipe"
+CLIPS = STILL_HEAD + MOVING_HEAD
+LIVE_PRESETS, WARM_UP_S, WATCH_S = ("low", "default"), 6, 20
+FRAMES, ROUNDS = 450, 3  # each tracker's quickest round counts: a busy host slows MediaPipe most
 
 
-def peer(name: str, stack: ExitStack) -> Timer:
-    python = BUILD / name / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-    if not (ready := BUILD / name / "ready").exists():
-        venv.create(BUILD / name, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *PEERS[name]], check=True)
+@cache
+def peer_command() -> list[str]:
+    """Installs MediaPipe the first time."""
+    python = PEER_ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    if not (ready := PEER_ENVIRONMENT / "ready").exists():
+        venv.create(PEER_ENVIRONMENT, with_pip=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", WHEEL], check=True)
         ready.touch()
-    command, pipe = [str(python), str(Path(__file__).with_name("peer.py")), name], subprocess.PIPE
-    process = stack.enter_context(
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
-    )
-
-    def timed(path: Path) -> tuple[float, ...]:
-        print(path, file=process.stdin, flush=True)
-        if not (answer := process.stdout and process.stdout.readline()):
-            raise SystemExit(f"{name} failed; to see why, run: {' '.join(command)}")
-        return tuple(map(float, answer.split()))
-
-    return timed
+    return [str(python), str(Path(__file__).with_name("peer.py"))]
 
 
-def ours(preset: Preset, server: Server, path: Path) -> tuple[float, ...]:
-    """From the frame to its published sample. A subscriber listens in another process."""
-    frames, tracker = np.load(path), tracker_for(preset)
-    wall_s, cpu_s = time.perf_counter(), time.process_time()
+def live_shares(clip: str, folder: Path) -> np.ndarray:
+    """Of a core, for MediaPipe and each of LIVE_PRESETS. They run at the same time, each on its own fake camera."""
+    camera = common.camera_showing(clip, folder)
+    with ExitStack() as stack:
+        trackers = [stack.enter_context(running(*peer_command(), "live", env=camera))]
+        for index, preset in enumerate(LIVE_PRESETS):
+            port = PORT + 2 * index
+            serve = running(*COMMAND, "serve", "--port", port, "--preset", preset, env=camera)
+            trackers.append(stack.enter_context(serve))
+            stack.enter_context(subscriber(port))
+        time.sleep(WARM_UP_S)
+        return common.shares_of_a_core(trackers, WATCH_S)
+
+
+def peer_loop_s(peer: subprocess.Popen[str], path: Path) -> float:
+    print(path, file=peer.stdin, flush=True)
+    if not (answer := peer.stdout and peer.stdout.readline()):
+        raise SystemExit(f"MediaPipe failed; to see why, run: {' '.join(peer_command())} frames")
+    return float(answer)
+
+
+def own_loop_s(preset: Preset, server: Server, path: Path) -> float:
+    """CPU time from a frame to its published sample."""
+    frames = np.load(path)
+    tracker = tracker_for(preset)
+    began_s = time.process_time()
     for index, frame in enumerate(frames):
         server.publish(tracker.process(frame, index / 30).messages())
         server.answer(lambda _: None, Status)
-    return (time.perf_counter() - wall_s) / len(frames), (time.process_time() - cpu_s) / len(frames)
+    return (time.process_time() - began_s) / len(frames)
 
 
-def side_by_side(folder: Path, peers: list[str]) -> None:
-    with ExitStack() as stack:
-        server = stack.enter_context(Server(Config(bus=BusConfig(PORT))))
-        stack.enter_context(running(sys.executable, "-c", SUBSCRIBER))
-        timers = {name: peer(name, stack) for name in peers} | {p: partial(ours, p, server) for p in get_args(Preset)}
-        row("clip", "tracker", "wall ms", "CPU ms", "wall ratio", "CPU ratio")
-        for clip in STILL_HEAD + MOVING_HEAD:
-            np.save(path := folder / "frames.npy", np.array(list(clip_frames(clip, FRAMES))))
-            quickest = np.min([[timer(path) for timer in timers.values()] for _ in range(ROUNDS)], axis=0)
-            for name, costs in zip(timers, quickest, strict=True):
-                row(clip, name, *1000 * costs, *costs / quickest[0])
+def loop_costs_ms(clip: str, folder: Path) -> np.ndarray:
+    """Of a frame, for MediaPipe and each preset. They take turns."""
+    path = folder / "frames.npy"
+    np.save(path, np.array(list(clip_frames(clip, FRAMES))))
+    with Server(Config(bus=BusConfig(PORT))) as server, subscriber(PORT), running(*peer_command(), "frames") as peer:
+        timers = [partial(peer_loop_s, peer), *(partial(own_loop_s, preset, server) for preset in get_args(Preset))]
+        return np.asarray(1000 * np.min([[timer(path) for timer in timers] for _ in range(ROUNDS)], axis=0))
 
 
-def eye_network(folder: Path) -> None:
-    write_models(folder, ["iris"])
-    iris, eyes = load(folder / "iris.onnx"), load(EYE_NETWORK)
-    patches = np.random.default_rng(0).integers(256, size=(2, EYE_PATCH.height_px, EYE_PATCH.width_px), dtype="u1")
-    states, described = StateReader(), np.zeros((2, DESCRIPTION_SIZE), "f4")
-    calls = [
-        partial(iris.run, None, {"image": np.zeros((1, 64, 64, 3), "u1")}),
-        partial(eyes.run, None, {"patches": patches, "head_deg": np.zeros((2, 2), "f4")}),
-        partial(states.update, 0, described, at_rest=True),
-    ]
-    iris_ms, eyes_ms, states_ms = np.median(
-        [[timeit.timeit(call, number=100) * 10 for call in calls] for _ in range(9)], axis=0
-    )
-    row("both eyes, ms: iris model, eye network, eye states", 2 * iris_ms, eyes_ms, states_ms)
+def table(title: str, presets: tuple[str, ...], costs: list[np.ndarray]) -> None:
+    row(title, "MediaPipe", *(f"{preset} (ratio)" for preset in presets))
+    for name, (theirs, *ours) in zip([*CLIPS, "all"], [*costs, np.mean(costs, axis=0)], strict=True):
+        row(name, theirs, *(f"{cost:.3g} ({cost / theirs:.2f})" for cost in ours))
 
 
 def resolutions() -> None:
@@ -102,7 +93,7 @@ def resolutions() -> None:
 
 
 if __name__ == "__main__":
-    with scratch() as folder:
-        side_by_side(folder, list(PEERS))
-        eye_network(folder)
+    with common.scratch() as folder:
+        table("live, % of a core", LIVE_PRESETS, [live_shares(clip, folder) for clip in CLIPS])
+        table("tight loop, CPU ms", get_args(Preset), [loop_costs_ms(clip, folder) for clip in CLIPS])
     resolutions()

@@ -69,14 +69,17 @@ class Studio:
         scene = Scene(position, axes, target, expression or Expression(), self._number, 0.1)
         return cv2.GaussianBlur(_renderer().render(self.person, scene, LENS, VGA).image, (0, 0), BLUR_PX)
 
+    def frame_of(self, picture: np.ndarray) -> np.ndarray:
+        """With new sensor noise."""
+        top, left = self._rng.integers(VGA[::-1])
+        return cv2.add(picture, _GRAIN[top : top + VGA[1], left : left + VGA[0]], dtype=cv2.CV_8U)
+
     def show(self, picture: np.ndarray, frames: int = 1) -> list[Sample]:
-        """The tracker's samples, with new sensor noise on every frame."""
+        """The tracker's samples."""
         samples = []
         for _ in range(frames):
-            top, left = self._rng.integers(VGA[::-1])
-            noisy = cv2.add(picture, _GRAIN[top : top + VGA[1], left : left + VGA[0]], dtype=cv2.CV_8U)
             self.time_s += 1 / self.fps
-            sample, gestures = self.tracker.process(noisy, self.time_s)
+            sample, gestures = self.tracker.process(self.frame_of(picture), self.time_s)
             samples.append(sample)
             self.gestures += gestures
         return samples

@@ -122,7 +122,7 @@ class Tracker:
             self.state_reader.meet()
         states = self.state_reader.update(time_s, seen.descriptions, self.gestures.eyes_at_rest)
         if states.blinked:
-            self.observer.vouch()
+            self.observer.note_blink()
         reliability, reason = self.gate.update(time_s, seen, states, self.pointer.screen.edges_cm)
         face = self._expression.update(time_s, seen.levels)
         if reason:
@@ -161,9 +161,9 @@ class Tracker:
         self._forget()
         return result
 
-    def signature(self, image: np.ndarray) -> list[float] | None:
-        """What tells the player from others, in the BGR frame that was just processed."""
-        return self.observer.signature(self._upright(image, "bgr"))
+    def signature(self, image: np.ndarray, pixels: Pixels = "bgr") -> list[float] | None:
+        """What tells the player from others, in the frame that was just processed."""
+        return self.observer.signature(self._upright(image, pixels))
 
     def _search_is_due(self, image: np.ndarray, time_s: float) -> bool:
         still = self._stillness.seconds(image, time_s) > STILL_PERIOD_S

@@ -13,5 +13,5 @@ class MediaPipeHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         converter = runpy.run_path(str(root / "models/mediapipe_onnx.py"))
-        converter["write_models"](root / FOLDER, ["detector", "mesh"])
+        converter["write_models"](root / FOLDER)
         build_data["artifacts"].append(f"/{FOLDER}/")

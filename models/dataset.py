@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from gazeinput.geometry import Lens, angles
+from gazeinput.geometry import Lens, angles, into
 from gazeinput.vision.patches import PatchShape, cut, view_of
 from models.render.head import HeadModel
 from models.render.person import LID_SHAPES, Person
@@ -48,15 +48,15 @@ def render_pair(renderer: Renderer, person: Person, scene: Scene, miss_cm: tuple
     lens = Lens(lens.focal_px, *(lens.centre_x_px, lens.centre_y_px) + RENDER_PX_PER_CM * middle_cm[:2])
     picture, pair = renderer.render(person, scene, lens, BAND_PX), np.zeros(2, RECORD)
     for side, (record, eye) in enumerate(zip(pair, picture.eyes, strict=True)):
-        view = view_of(lens, eye.points_cm[:2].mean(0) + (*miss_cm, 0), scene.head_axes, side)
-        record["patch"] = cut(picture.image, view.to_image, STORED)
-        parts = cut(picture.parts, view.to_image, STORED)
+        view = view_of(lens, eye.points_cm[:2].mean(0) + (*miss_cm, 0), scene.head_axes.T.tolist(), side)
+        record["patch"] = cut(picture.image, view.placement, STORED)
+        parts = cut(picture.parts, view.placement, STORED)
         masks = np.dstack([parts > 128, parts > 213]).astype("u1") * 255
         record["masks"] = cv2.resize(masks, (MASKS.width_px, MASKS.height_px), interpolation=cv2.INTER_AREA)
-        record["gaze_deg"] = angles(eye.gaze @ view.axes)
+        record["gaze_deg"] = angles(into(view.axes, eye.gaze))
         record["head_deg"] = view.head_deg
-        from_centre = lens.project(eye.points_cm) - view.to_image[:, 2]
-        record["points_cm"] = from_centre @ np.linalg.inv(view.to_image[:, :2]).T
+        middle, right, down = ((part.real, part.imag) for part in view.placement)
+        record["points_cm"] = (lens.project(eye.points_cm) - middle) @ np.linalg.inv((right, down))
         record["gap_cm"] = eye.gap_cm
         record["openness"] = eye.openness
     pair["closure"] = scene.expression.closure

@@ -8,7 +8,7 @@ import numpy as np
 
 from gazeinput.geometry import Array, Lens, direction, rotation
 from gazeinput.vision.face import EYE_CORNERS
-from gazeinput.vision.head import MEAN_FACE, HeadFitter, facing_points
+from gazeinput.vision.head import MEAN_FACE, REAL_PITCH_DEG, HeadFitter, facing_points
 from gazeinput.vision.lock import FaceLock
 from models.render.head import HeadModel
 from models.render.person import Person
@@ -50,17 +50,18 @@ def main() -> None:
     for landmarks, pose_deg, depth_cm in meshed_renders(renderer, (15, 12, 5)):
         points, facing = facing_points(landmarks, LENS)
         points -= points[np.ravel(EYE_CORNERS)].mean(axis=0)
-        shapes.append(points @ facing.T @ rotation(*pose_deg) * depth_cm / LENS.focal_px)
+        shapes.append(points @ np.array(facing) @ rotation(*pose_deg) * depth_cm / LENS.focal_px)
     # Landmarks that expressions and identities move count for less.
     points_cm, weights = np.mean(shapes, axis=0), 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
     weights *= _is_bony(points_cm)
     np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1.0, 0.0))
 
     fitter = HeadFitter()
-    fits = [
-        (fitter.fit(landmarks, LENS), pose_deg[1]) for landmarks, pose_deg, _ in meshed_renders(renderer, (40, 45, 5))
-    ]
-    slope, offset = np.polyfit([pitch for _, pitch in fits], [fit.pose().pitch_deg for fit, _ in fits], 1)
+    true_deg, read_deg = [], []
+    for landmarks, pose_deg, _ in meshed_renders(renderer, (40, 45, 5)):
+        true_deg.append(pose_deg[1])
+        read_deg.append(fitter.place(fitter.align(landmarks, LENS)[0], LENS).head.pitch_deg + REAL_PITCH_DEG)
+    slope, offset = np.polyfit(true_deg, read_deg, 1)
     np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1 / slope, -offset / slope))
     print(f"{MEAN_FACE.name}: from {len(shapes)} faces; the mesh reads pitch as {slope:.2f} * true + {offset:.1f}")
 

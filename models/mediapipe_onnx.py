@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,6 @@ WHEEL_TAGS = ["--platform", "manylinux_2_28_x86_64", "--python-version", "3.11"]
 MODELS = {
     "detector": ("face_detection/face_detection_short_range.tflite", -1.0),
     "mesh": ("face_landmark/face_landmark.tflite", 0.0),
-    "iris": ("iris_landmark/iris_landmark.tflite", 0.0),
 }
 DTYPES = {tflite.TensorType.FLOAT32: "f4", tflite.TensorType.FLOAT16: "f2", tflite.TensorType.INT32: "i4"}
 TO_NCHW, TO_NHWC = [0, 3, 1, 2], [0, 2, 3, 1]
@@ -39,13 +39,12 @@ def fetch_wheel() -> zipfile.ZipFile:
     return zipfile.ZipFile(BytesIO(content))
 
 
-def write_models(folder: Path, names: list[str]) -> None:
-    """Write NAME.onnx for each name, and MediaPipe's licence."""
+def write_models(folder: Path) -> None:
+    """Write NAME.onnx for each of MODELS, and MediaPipe's licence."""
     wheel = fetch_wheel()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "LICENSE").write_bytes(wheel.read("mediapipe-0.10.21.dist-info/LICENSE"))
-    for name in names:
-        path, black = MODELS[name]
+    for name, (path, black) in MODELS.items():
         onnx.save(Converter(wheel.read(f"mediapipe/modules/{path}")).convert(black), folder / f"{name}.onnx")
 
 
@@ -96,11 +95,8 @@ class Converter:
                 size = [options.FilterHeight(), options.FilterWidth()]
                 y = self.node("MaxPool", x, kernel_shape=size, **_window(options))
             case "PRELU":
-                # a*x + (1-a)*relu(x) as convolutions stays in ONNX Runtime's blocked layout; PRelu leaves it.
-                slope = self.constant(inputs[1]).reshape(-1, 1, 1, 1)
-                positive = self.node("Conv", self.node("Relu", x), 1 - slope, group=channels)
-                y = self.node("Add", self.node("Conv", x, slope, group=channels), positive)
-            case "PAD":  # these models pad channels only; as a convolution for the same reason
+                y = self.prelu(x, self.constant(inputs[1]).reshape(-1, 1, 1, 1))
+            case "PAD":  # these models pad channels only; a convolution stays in ONNX Runtime's blocked layout
                 y = self.node("Conv", x, np.eye(self.shape(output)[-1], channels, dtype="f4")[..., None, None])
             case "RELU":
                 y = self.node("Relu", x)
@@ -114,6 +110,15 @@ class Converter:
             case _:
                 raise NotImplementedError(f"TFLite operator {kind}")
         self.names[output] = y
+
+    def prelu(self, x: str, slope: np.ndarray) -> str:
+        """slope * x + (1 - slope) * relu(x). Convolutions keep ONNX Runtime's layout, and absorb the step after."""
+        scaled = partial(self.node, "Conv", group=len(slope))
+        if slope.max() <= 1:
+            positive = self.node("Relu", scaled(x, 1 - slope))
+        else:
+            positive = scaled(self.node("Relu", x), 1 - slope)
+        return self.node("Add", scaled(x, slope), positive)
 
     def node(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         """Append a node whose inputs are names or constants, and return its output's name."""

@@ -10,7 +10,7 @@ from gazeinput.capture.files import read_still
 from gazeinput.capture.frames import upright
 from gazeinput.config import load_config
 from gazeinput.errors import GazeInputError
-from gazeinput.geometry import Lens, angles
+from gazeinput.geometry import Lens, angles, into
 from gazeinput.pointing.screen import Setup
 from gazeinput.vision.head import HeadFitter
 from gazeinput.vision.lock import FaceLock
@@ -35,12 +35,12 @@ def read_person(folder: Path) -> np.ndarray:
         if not (mesh := lock.fit(image, 0, thorough=True)):
             continue
         lens = Lens.of_image(image.shape[1], image.shape[0], fov_deg, across_px=image.shape[1])
-        fit = fitter.fit(mesh.landmarks, lens)
+        fit = fitter.place(fitter.align(mesh.landmarks, lens)[0], lens)
         target_cm = np.array([*setup.screen.place_cm(target.x, target.y), 0]) if target else np.zeros(3)
         for side, eye_cm in enumerate(fit.eyes_cm):
             record, view = np.zeros((), RECORD), view_of(lens, eye_cm, fit.axes, side)
-            record["patch"], record["head_deg"] = cut(image, view.to_image, STORED), view.head_deg
-            record["gaze_deg"] = angles((target_cm - eye_cm) @ view.axes)
+            record["patch"], record["head_deg"] = cut(image, view.placement, STORED), view.head_deg
+            record["gaze_deg"] = angles(into(view.axes, target_cm - eye_cm))
             record["gap_cm"] = np.nan
             records.append(record)
     if not records:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazeinput.vision.patches import EYE_PATCH, PatchShape, warp
+from gazeinput.vision.patches import EYE_PATCH, PatchShape
+from gazeinput.vision.pixels import warp
 from models.dataset import STORED
 
 CAMERA_PX_PER_CM = (4.6, 20.0)  # 29 to 125 px between the eyes; finer images are averaged down to what is stored

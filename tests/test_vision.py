@@ -2,16 +2,20 @@ import cv2
 import numpy as np
 import pytest
 import skimage.data
+import skimage.transform
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
 from gazeinput.config import CameraConfig, Config, TrackerConfig
+from gazeinput.geometry import Lens, rotation
 from gazeinput.tracker import Tracker
 from gazeinput.vision.face import Detector
-from gazeinput.vision.flow import FOLLOWED, FaceFlow
+from gazeinput.vision.flow import FaceFlow
+from gazeinput.vision.head import HeadFitter
 from gazeinput.vision.lock import FaceLock
-from gazeinput.vision.patches import EYE_PATCH, cut, grey, warp
+from gazeinput.vision.patches import EYE_PATCH, Placement, cut
+from gazeinput.vision.pixels import grey, warp, warp_to_bgr
 
 
 def play(frames, tracker=None, start_s=0.0):
@@ -87,16 +91,25 @@ def test_a_moving_face_is_followed(face, preset):
         assert sample.head.x_cm == pytest.approx(Tracker().process_still(frame).head.x_cm, abs=0.5)
 
 
-@pytest.mark.parametrize(("right_px", "scale", "clockwise_deg"), [(7, 1, 0), (0, 1.04, 0), (-4, 0.98, 3)])
-def test_flow_moves_the_landmarks_with_the_face(face, right_px, scale, clockwise_deg):
-    landmarks = FaceLock().fit(face, 0, thorough=True).landmarks
-    matrix = cv2.getRotationMatrix2D((310, 220), -clockwise_deg, scale)
-    expected = landmarks[FOLLOWED, :2] @ matrix[:, :2].T + matrix[:, 2] + (right_px, 0)
-    flow = FaceFlow(face, landmarks, 0j)
-    assert flow.follow(moved(face, right_px, scale, clockwise_deg), 1 / 30)[FOLLOWED, :2] == pytest.approx(
-        expected, abs=1
-    )
-    assert flow.turned_deg == pytest.approx(clockwise_deg, abs=1)
+@pytest.mark.parametrize(
+    ("right_px", "scale", "turn_deg"),
+    [(7, 1, (0, 0, 0)), (0, 1.04, (0, 0, 0)), (-4, 0.98, (0, 0, 3)), (0, 1, (4, 0, 0)), (0, 1, (0, 4, 0))],
+)
+def test_flow_gives_the_pose_of_landmarks_that_moved_with_the_face(face, right_px, scale, turn_deg):
+    lens, fitter = Lens(565, 310, 220), HeadFitter()
+    before = FaceLock().fit(face, 0, thorough=True).landmarks
+    middle, to_lens_frame = before.mean(axis=0), np.array((-1, -1, 1))
+    after = ((before - middle) * to_lens_frame) @ rotation(*turn_deg).T * to_lens_frame * scale
+    after += middle + (right_px, 0, 0)
+    bend = skimage.transform.estimate_transform("piecewise-affine", after[::3, :2], before[::3, :2])
+    bent = skimage.transform.warp(face, bend, preserve_range=True).astype("u1")
+    expected, _ = fitter.align(after, lens)
+    flow = FaceFlow(face, before, fitter.align(before, lens)[0], 0j)
+    pose = flow.follow(bent, 1 / 30)
+    assert pose[:3] == pytest.approx(expected[:3], abs=1.5)
+    assert pose.px_per_cm == pytest.approx(expected.px_per_cm, rel=0.015)
+    assert pose[4:] == pytest.approx(expected[4:], abs=1)
+    assert not flow.has_new_expression()
 
 
 @pytest.mark.parametrize("preset", ["low", "default"])
@@ -120,7 +133,20 @@ def test_a_patch_is_the_same_as_from_the_whole_image_even_over_its_edge(face, x,
     width, height, scale = EYE_PATCH.width_px, EYE_PATCH.height_px, EYE_PATCH.px_per_cm
     corner = (x, y) - linear @ (width - 1, height - 1) / 2 / scale
     whole = warp(grey(face), np.c_[linear / scale, corner], width, height, border=cv2.BORDER_CONSTANT)
-    assert cv2.absdiff(cut(face, np.c_[linear, (x, y)], EYE_PATCH), whole).max() <= 2
+    placement = Placement(complex(x, y), complex(*linear[:, 0]), complex(*linear[:, 1]))
+    assert cv2.absdiff(cut(face, placement, EYE_PATCH), whole).max() <= 2
+
+
+@given(st.floats(-300, 740), st.floats(-300, 580), st.floats(0.3, 4), st.floats(-3, 3))
+def test_a_crop_of_yuyv_is_the_same_as_from_the_converted_image(face, x, y, scale, angle):
+    yuyv = cv2.cvtColor(face, cv2.COLOR_BGR2YUV_YUYV)
+    converted = cv2.cvtColor(yuyv, cv2.COLOR_YUV2BGR_YUYV)
+    cos, sin = scale * np.cos(angle), scale * np.sin(angle)
+    to_image = np.array([[cos, -sin, x], [sin, cos, y]])
+    for border in cv2.BORDER_REPLICATE, cv2.BORDER_CONSTANT:
+        crops = (warp_to_bgr(image, to_image, 64, border) for image in (yuyv, converted))
+        assert cv2.absdiff(*crops).max() <= 4
+    assert cv2.absdiff(grey(warp(yuyv, to_image, 64, 64)), grey(warp(face, to_image, 64, 64))).mean() < 1
 
 
 def test_an_empty_room_is_searched_rarely_until_something_stirs(face, monkeypatch):

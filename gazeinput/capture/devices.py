@@ -14,6 +14,7 @@ from gazeinput.config import Config
 # DirectShow, since Media Foundation can take many seconds to open. Indexes differ between backends.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+YUYV = cv2.VideoWriter.fourcc(*"YUYV")
 MONOCHROME_FORMATS = {cv2.VideoWriter.fourcc(*code) for code in ("GREY", "Y800", "Y8  ", "Y10 ", "Y12 ", "Y16 ")}
 RATE_TOLERANCE = 0.95  # 29.97 is 30
 # The rate to ask for, and the one that is worth decoding MJPEG for, which costs about as much as tracking does.
@@ -62,6 +63,14 @@ def open_device(index: int, mode: Mode) -> cv2.VideoCapture:
             device.set(cv2.CAP_PROP_FOURCC, plain_format)
             _ask(device, mode)
     return device
+
+
+def ask_for_yuyv(device: cv2.VideoCapture) -> tuple[int, int, int] | None:
+    """Have V4L2 hand over its own YUYV, since converting whole frames is dear. Gives their shape, or None for BGR."""
+    if BACKEND != cv2.CAP_V4L2 or device.get(cv2.CAP_PROP_FOURCC) != YUYV:
+        return None
+    shape = int(device.get(cv2.CAP_PROP_FRAME_HEIGHT)), int(device.get(cv2.CAP_PROP_FRAME_WIDTH)), 2
+    return shape if device.set(cv2.CAP_PROP_CONVERT_RGB, 0) else None
 
 
 def is_refused(camera: CameraInfo) -> bool:

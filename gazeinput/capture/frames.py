@@ -23,13 +23,14 @@ TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CO
 
 
 class Frame(NamedTuple):
-    image: np.ndarray  # BGR
+    image: np.ndarray
     time_s: float
     arrived_s: float = 0.0  # on time.perf_counter
+    pixels: Pixels = "bgr"
 
 
 def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int) -> np.ndarray:
-    """Grey or BGR, upright and unmirrored. A frame that already is so is not copied."""
+    """Grey, BGR or YUYV, upright and unmirrored. A frame that already is so is not copied."""
     if not isinstance(image, np.ndarray):
         raise GazeInputError(f"a frame is a NumPy array, not {type(image).__name__}; did reading it fail?")
     if pixels not in FORMATS:
@@ -42,7 +43,8 @@ def upright(image: np.ndarray, pixels: Pixels, mirrored: bool, rotation_deg: int
     if height * width > MAX_PIXELS or min(height, width) < MIN_SIDE_PX or max(height, width) > MAX_SIDE_PX:
         limits = f"{MIN_SIDE_PX} to {MAX_SIDE_PX:,} a side, {PIXEL_LIMIT}"
         raise GazeInputError(f"a frame of {width}x{height} is outside the limits: {limits}")
-    if conversion is not None:
+    is_read_as_it_is = pixels == "yuyv" and not (mirrored or rotation_deg or width % 2)
+    if conversion is not None and not is_read_as_it_is:
         try:
             image = cv2.cvtColor(image, conversion)
         except cv2.error:

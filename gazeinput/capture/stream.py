@@ -1,6 +1,7 @@
 """One opening of one camera, until it is closed or fails."""
 
 import logging
+import math
 import threading
 import time
 from typing import Literal
@@ -39,6 +40,7 @@ class Stream:
         self._newest: Frame | None = None
         self._closed = False
         self._period_s = 0.0
+        self._yuyv_shape: tuple[int, int, int] | None = None
         self._after = after
         self._thread = threading.Thread(target=self._run, args=(mode,), name="camera", daemon=True)
         self._thread.start()
@@ -84,6 +86,7 @@ class Stream:
     def _pump(self, device: cv2.VideoCapture) -> Trouble:
         """Hand out frames until the end, or a fault that calls for opening the device again."""
         self.monochrome = int(device.get(cv2.CAP_PROP_FOURCC)) in MONOCHROME_FORMATS
+        self._yuyv_shape = devices.ask_for_yuyv(device)
         if (image := self._next_image(device, START_S)) is None:
             return "busy"
         log.info("%s gives %s at %.0f fps", self.camera.label, image.shape, device.get(cv2.CAP_PROP_FPS))
@@ -92,21 +95,28 @@ class Stream:
         black_due_s = moved_s + DARK_START_S
         while image is not None:
             now_s = time.perf_counter()
-            step = len(image) // 16 + 1
-            probe = image[::step, ::step].copy()
+            probe = self._probe(image)
             if probe.max() < BLACK_LEVEL:
                 moved_s = now_s
                 self.trouble = "black" if now_s > black_due_s else self.trouble
             elif not np.array_equal(probe, last):
                 moved_s, black_due_s = now_s, now_s + FAULT_AFTER_S
                 self.has_colour = self.has_colour or np.ptp(probe, axis=2).max() > COLOUR_LEVEL
-                self._deliver(Frame(image, now_s - self._zero_s, now_s))
+                self._deliver(Frame(image, now_s - self._zero_s, now_s, "yuyv" if self._yuyv_shape else "bgr"))
             elif now_s - moved_s > FAULT_AFTER_S:
                 return "frozen"
             last = probe
             self._rest(device)
             image = self._next_image(device, BAD_FRAMES_S)
         return "lost"
+
+    def _probe(self, image: np.ndarray) -> np.ndarray:
+        """A few of the pixels, in BGR."""
+        step = len(image) // 16 + 1
+        if self._yuyv_shape:  # two pixels share their colour
+            pairs = image.reshape(len(image), -1, 4)[::step, ::step]
+            return cv2.cvtColor(pairs.reshape(len(pairs), -1, 2), cv2.COLOR_YUV2BGR_YUYV)
+        return image[::step, ::step].copy()
 
     def _deliver(self, frame: Frame) -> None:
         with self._changed:
@@ -130,8 +140,15 @@ class Stream:
                 delivered, image = device.retrieve() if device.grab() else (False, None)
             except cv2.error:  # an empty MJPEG frame
                 delivered = False
-            if delivered and image is not None:
-                self.monochrome |= image.ndim == 2  # DirectShow
-                return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+            if delivered and image is not None and (image := self._shaped(image)) is not None:
+                return image
             time.sleep(AFTER_BAD_FRAME_S)
         return None
+
+    def _shaped(self, image: np.ndarray) -> np.ndarray | None:
+        """As YUYV or BGR. None for a frame that was cut short."""
+        if self._yuyv_shape:
+            size = math.prod(self._yuyv_shape)
+            return image.ravel()[:size].reshape(self._yuyv_shape) if image.size >= size else None
+        self.monochrome |= image.ndim == 2  # DirectShow
+        return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image

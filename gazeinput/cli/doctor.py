@@ -26,6 +26,7 @@ from gazeinput.events import ADVICE, Sample
 from gazeinput.live.display import Display
 from gazeinput.players.profiles import ProfileStore
 from gazeinput.tracker import Tracker
+from gazeinput.vision.pixels import grey
 
 WATCH_S, PATIENCE_S, ANSWER_S = 3.0, 30.0, 1.0
 GOOD_FPS, GOOD_BRIGHTNESS = 20, 50
@@ -71,7 +72,7 @@ def _findings(config: Config) -> Iterator[Finding]:
     except GazeInputError as error:
         yield Finding("models", str(error), "Install gazeinput again")
         return
-    yield Finding("models", "all three load")
+    yield Finding("models", "all load")
     if cameras:
         yield Finding("framing", AUTO_FRAMING)
     if not running and config.tracker.source_kind != "mouse":
@@ -160,8 +161,9 @@ def _watch(source: Source, tracker: Tracker, choosing: bool) -> list[_Shot]:
             if not shots or shots[-1].source != source.name:
                 shots = []
                 tracker.interrupt("no_camera", 0)
-            sample = tracker.process(frame.image, frame.time_s).sample
-            shots.append(_Shot(source.name, frame.image.shape, frame.arrived_s, frame.image[::8, ::8].mean(), sample))
+            sample = tracker.process(frame.image, frame.time_s, frame.pixels).sample
+            brightness = grey(frame.image)[::8, ::8].mean()
+            shots.append(_Shot(source.name, frame.image.shape, frame.arrived_s, brightness, sample))
             if sample.head and choosing:
                 source.note_face()
             if frame.arrived_s - shots[0].arrived_s > WATCH_S:

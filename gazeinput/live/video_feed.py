@@ -74,7 +74,7 @@ class VideoFeed:
 
     def advance(self, timeout_s: float) -> Result | None:
         frame = self._source.read(timeout_s)
-        self._notices.update(time.time(), frame.image.shape if frame else None)
+        self._notices.update(time.time(), frame.image.shape[:2] if frame else None)
         result = self._process(frame) if frame else self._without_frame()
         now_s = time.perf_counter()
         self._rates.update(now_s, now_s - frame.arrived_s if frame else None)
@@ -124,11 +124,11 @@ class VideoFeed:
         if self._source.name != self._source_name:  # the search has gone on to another camera
             ended = tracker.interrupt("no_camera", 0).gestures
             self._leave_rig()
-        sample, gestures = tracker.process(frame.image, frame.time_s)
+        sample, gestures = tracker.process(frame.image, frame.time_s, frame.pixels)
         if sample.head:
             self._source.note_face()
         self._source.throttle(IDLE_PERIOD_S if tracker.idle else 0)
-        newcomer = self._player.recognise(sample, lambda: tracker.signature(frame.image))
+        newcomer = self._player.recognise(sample, lambda: tracker.signature(frame.image, frame.pixels))
         if newcomer and not self._calibrator.is_running:
             self._use_profile(newcomer)
         if self._turning.update(sample, frame.arrived_s):

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from gazeinput.events import Gaze, Head, Point
-from gazeinput.geometry import angles, frame_along
+from gazeinput.geometry import angles, axes_along, into
 from gazeinput.observation import TrustedEyes
 from gazeinput.pointing.filter import FixationFilter
 from gazeinput.pointing.mapping import Calibration, landing_cm
@@ -70,10 +68,10 @@ class Pointer:
         """The direction from between the eyes to the point."""
         if (place := self._place_cm()) is None:
             return None
-        eyes = np.array([head.x_cm, head.y_cm, head.z_cm * self.calibration.focal_scale])
+        x, y, z = eyes = (head.x_cm, head.y_cm, head.z_cm * self.calibration.focal_scale)
         tilt = math.radians(self.calibration.tilt_deg)
-        point = (place.real, place.imag * math.cos(tilt), -place.imag * math.sin(tilt))
-        yaw, pitch = angles((point - eyes) @ frame_along(eyes))
+        way = (place.real - x, place.imag * math.cos(tilt) - y, -place.imag * math.sin(tilt) - z)
+        yaw, pitch = angles(into(axes_along(eyes), way))
         return Gaze(round(yaw, 2), round(pitch, 2))
 
     def _place_cm(self) -> complex | None:

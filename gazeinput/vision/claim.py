@@ -37,7 +37,7 @@ class Claim:
             self._rest, self._alive_s = region, time_s
         self.last, self._seen_s = region, time_s
 
-    def vouch(self) -> None:
+    def note_blink(self) -> None:
         """The face has just blinked."""
         self._alive_s = self._seen_s
 

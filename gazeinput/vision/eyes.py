@@ -1,7 +1,7 @@
 """Run the eye network on both eyes."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,11 +15,10 @@ EYE_NETWORK = WEIGHTS / "eyes.onnx"
 GAZE, SPREAD, CENTRE, DESCRIPTION = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
 VISIBILITY = 6  # part of the description: how likely it is that the patch shows an eye at all
 # Extra crops for the quality preset, shifted by these cm so that their errors partly cancel.
-SHIFTS_CM = np.array([(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)])
+SHIFTS_CM = [(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)]
 
 
-@dataclass(frozen=True, slots=True)
-class EyePair:
+class EyePair(NamedTuple):
     readings: tuple[EyeReading, EyeReading]
     descriptions: np.ndarray
     centres_cm: list[complex | None]  # as CENTRE, right + j down; None where no eye is found
@@ -46,10 +45,9 @@ class EyeReader:
 
     def read(self, image: np.ndarray, views: list[EyeView], crops: int = 1) -> EyePair:
         """Both eyes, each as the mean over `crops` slightly shifted patches."""
-        maps = [view.to_image for view in views]
-        for shift in SHIFTS_CM[1:crops]:
-            maps += [np.c_[view.to_image[:, :2], view.to_image @ (*shift, 1)] for view in views]
-        patches = np.array([cut(image, to_image, EYE_PATCH) for to_image in maps])
+        placements = [view.placement for view in views]
+        placements += [view.placement.shifted(*shift) for shift in SHIFTS_CM[1:crops] for view in views]
+        patches = np.array([cut(image, placement, EYE_PATCH) for placement in placements])
         heads = np.array([view.head_deg for view in views] * crops, "f4")
         (outputs,) = self._session.run(None, {"patches": patches, "head_deg": heads})
         if crops > 1:
@@ -57,7 +55,7 @@ class EyeReader:
         readings, centres_cm = [], []
         for row, view, mirror in zip(outputs.tolist(), views, MIRROR, strict=True):
             (yaw, pitch), (head_yaw, head_pitch) = row[GAZE], view.head_deg
-            look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm.tolist())
+            look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm)
             readings.append(EyeReading(look, sum(row[SPREAD]) / 2))
             centres_cm.append(complex(*row[CENTRE]) if row[VISIBILITY] > 0.5 else None)
         return EyePair((readings[0], readings[1]), outputs[:, DESCRIPTION], centres_cm, patches)

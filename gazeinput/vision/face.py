@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from gazeinput.geometry import Array
-from gazeinput.vision.patches import warp
+from gazeinput.vision.pixels import warp_to_bgr
 from gazeinput.vision.runtime import WEIGHTS, load
 
 DETECTOR_PX, MESH_PX = 128, 192
@@ -69,9 +69,9 @@ class Detector:
         """Regions that may hold a face, the largest first."""
         to_image = within.to_image(DETECTOR_PX)
         fine_px = 2 * DETECTOR_PX
-        fine = warp(image, within.to_image(fine_px), fine_px, fine_px, border=cv2.BORDER_CONSTANT)
+        fine = warp_to_bgr(image, within.to_image(fine_px), fine_px, border=cv2.BORDER_CONSTANT)
         crop = cv2.resize(fine, (DETECTOR_PX, DETECTOR_PX), interpolation=cv2.INTER_AREA)
-        boxes, logits = self._session.run(None, {"image": _as_input(crop)})
+        boxes, logits = self._session.run(None, {"image": crop[None]})
         logits = logits.ravel()
         likely = np.flatnonzero(logits > MIN_DETECTION_LOGIT)
         regions: list[Region] = []
@@ -98,13 +98,9 @@ class Mesher:
 
     def fit(self, image: np.ndarray, region: Region) -> Mesh:
         to_image = region.to_image(MESH_PX)
-        points, logit = self._session.run(None, {"image": _as_input(warp(image, to_image, MESH_PX, MESH_PX))})
+        points, logit = self._session.run(None, {"image": warp_to_bgr(image, to_image, MESH_PX)[None]})
         linear = np.diag([0, 0, region.size_px / MESH_PX])
         linear[:2, :2] = to_image[:, :2].T
         # The model puts pixel centres at halves.
         landmarks = points.reshape(-1, 3) @ linear + (*(to_image @ (-0.5, -0.5, 1)), 0)
         return Mesh(landmarks, logit.item(), Region.around(landmarks))
-
-
-def _as_input(crop: np.ndarray) -> np.ndarray:
-    return (crop if crop.ndim == 3 else cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR))[None]

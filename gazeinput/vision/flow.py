@@ -1,23 +1,28 @@
-"""Move a face's landmarks to a later frame by optical flow, as one rigid body: a tenth of the mesh's cost."""
+"""Follow a face from the mesh's last run by optical flow, as one rigid body: a tenth of the mesh's cost."""
 
 import math
 
 import cv2
 import numpy as np
 
-from gazeinput.geometry import Array
+from gazeinput.geometry import Array, pose_angles, rotation
 from gazeinput.vision.face import EYE_CORNERS
-from gazeinput.vision.patches import grey, warp
+from gazeinput.vision.head import MeshPose
+from gazeinput.vision.pixels import grey, warp
 
 # Landmarks at several depths, so that a turn differs from a shift.
-NOSE, BROWS = (4, 195, 168, 98, 327, 115, 344), (105, 334, 70, 300, 107, 336)
-CHEEKS, UPPER_LIP = (50, 280, 117, 346), (61, 0, 291)
-FOLLOWED = np.array([*NOSE, *BROWS, *CHEEKS, *UPPER_LIP, *EYE_CORNERS[0], *EYE_CORNERS[1]])
-REACH_CM = 4.7  # their RMS distance from their middle, on the mean face
-LOWER_LIP = [84, 17, 314]
+NOSE = (4, 195, 168, 98, 327, 115, 344)
+BROWS = (105, 334, 70, 300, 107, 336)
+CHEEKS = (50, 280, 117, 346)
+MOUTH_CORNERS, UPPER_LIP = (61, 291), 0
+RIGID = (*NOSE, *BROWS, *CHEEKS, *MOUTH_CORNERS, UPPER_LIP, *EYE_CORNERS[0], *EYE_CORNERS[1])
+LOWER_LIP = (84, 17, 314)  # followed too, but only to notice that it moves
+FOLLOWED = np.array([*RIGID, *LOWER_LIP])
+# A part that has moved this many cm against the rest, on average, has changed the expression.
+EXPRESSIVE_CM = {LOWER_LIP: 0.4, MOUTH_CORNERS: 0.25, BROWS: 0.2}
 # The face is shrunk to cells of about this size. Each is a whole number of pixels, so none is interpolated.
 CELL_CM, CELLS, WINDOW_CELLS = 0.25, (60, 56), (9, 9)
-ENOUGH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)  # rounds, or a step of this many cells
+STOP_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)  # rounds, or a step of this many cells
 STRAY_CELLS = 0.16  # a point this far from the rigid motion counts half: it blinks, talks or is covered
 LOST_CELLS = 1.0  # when half of the points are, the face is no longer what it was
 SHORTEST_STEP_S = 0.01  # frames that come in a burst say little about speed
@@ -31,73 +36,84 @@ _MOTIONS = np.array(
     ],
     float,
 ).reshape(4, -1)
-
-
-def _places_and_motions(points: Array) -> tuple[np.ndarray, Array]:
-    """For points in cells from the face's middle: where they lie among the cells, and how each motion moves them."""
-    places = (points[:, :2] + np.divide(CELLS, 2)).astype("f4")
-    return places, (points @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6)
+_IS_RIGID = np.isin(FOLLOWED, RIGID)
+# From each point's stray in cells to each part's share of its limit.
+_EXPRESSION = np.array([np.isin(FOLLOWED, part) * CELL_CM / cm / len(part) for part, cm in EXPRESSIVE_CM.items()])
 
 
 class FaceFlow:
     """Every frame is compared with the first, so errors do not add up. Movements are pixels right + j down."""
 
-    def __init__(self, image: np.ndarray, landmarks: Array, px_per_s: complex) -> None:
+    def __init__(self, image: np.ndarray, landmarks: Array, pose: MeshPose, px_per_s: complex) -> None:
         """`px_per_s` is how the face has lately moved."""
-        self.px_per_s, self.moved_px, self.turned_deg = px_per_s, 0j, 0.0
-        self._centre = (landmarks[FOLLOWED].sum(axis=0) / len(FOLLOWED)).round()
-        self._landmarks = landmarks - self._centre
-        followed = self._landmarks[FOLLOWED]
-        self._cell_px = max(round(cv2.norm(followed) / len(FOLLOWED) ** 0.5 / REACH_CM * CELL_CM), 1)
-        followed /= self._cell_px
-        self._points, self._motions = _places_and_motions(followed)
-        self._plain_fit = np.linalg.solve(self._motions.T @ self._motions, self._motions.T)
-        self._first = self._last = self._cells(image, 0j)
-        self._motion: tuple[float, ...] = (0.0,) * 6
+        self.px_per_s = px_per_s
+        self.moved_px = 0j
+        self.turned_deg = 0.0
+        followed = landmarks[FOLLOWED]
+        centre = (followed[: len(RIGID)].sum(axis=0) / len(RIGID)).round()
+        self._centre_px = complex(*centre[:2])
+        self._cell_px = max(round(pose.px_per_cm * CELL_CM), 1)
+        in_cells = (followed - centre) / self._cell_px
+        self._points = (in_cells[:, :2] + np.divide(CELLS, 2)).astype("f4")
+        self._motions = (in_cells @ _MOTIONS[1:] + _MOTIONS[0]).reshape(-1, 6)
+        self._rigid_motions = self._motions.T * _IS_RIGID.repeat(2)
+        plain_fit = np.linalg.solve(self._rigid_motions @ self._motions, self._rigid_motions)
+        self._to_strays = np.eye(len(self._motions)) - self._motions @ plain_fit
+        self._strays = np.zeros(len(FOLLOWED))
+        self._first = self._cells(image, 0j)
+        self._px_per_cm = pose.px_per_cm
+        self._turn = rotation(*pose[:3])
+        self._eyes = (landmarks[np.array(EYE_CORNERS)].sum(axis=1) / 2 - centre).tolist()
 
     @property
     def cm_per_s(self) -> float:
-        return abs(self.px_per_s) / self._cell_px * CELL_CM
+        return abs(self.px_per_s) / self._px_per_cm
 
-    def follow(self, image: np.ndarray, step_s: float) -> Array | None:
-        """The landmarks in a frame that is `step_s` after the last; None if the face has changed too much to tell."""
+    def has_new_expression(self) -> bool:
+        """Whether the lips or brows had moved against the rest of the face, in the last frame that was followed."""
+        return bool(max((_EXPRESSION @ self._strays).tolist()) > 1)
+
+    def follow(self, image: np.ndarray, step_s: float) -> MeshPose | None:
+        """The pose in a frame that is `step_s` after the last; None if the face has changed too much to tell."""
         guess_px = self.moved_px + self.px_per_s * step_s
         guess_px = complex(round(guess_px.real), round(guess_px.imag))
-        self._last = self._cells(image, guess_px)
+        if (motion := self._motion_to(self._cells(image, guess_px))) is None:
+            return None
+        right, down, nearer, roll, yaw, pitch = motion
+        moved_px = guess_px + complex(right, down) * self._cell_px
+        self.px_per_s = (moved_px - self.moved_px) / max(step_s, SHORTEST_STEP_S)
+        self.moved_px = moved_px
+        self.turned_deg = math.degrees(math.hypot(roll, yaw, pitch))
+        left_px, right_px = (
+            self._centre_px + moved_px + complex(x, y) * complex(1 + nearer, roll) + z * complex(yaw, pitch)
+            for x, y, z in self._eyes
+        )
+        turn = cv2.Rodrigues(np.array((pitch, -yaw, roll)))[0]  # the image's x and y run against the lens frame's
+        return MeshPose(*pose_angles(turn @ self._turn), self._px_per_cm * (1 + nearer), left_px, right_px)
+
+    def _motion_to(self, cells: np.ndarray) -> list[float] | None:
+        """As in _MOTIONS."""
         found, matched, _ = cv2.calcOpticalFlowPyrLK(
             self._first,
-            self._last,
+            cells,
             self._points,
             self._points.copy(),
             winSize=WINDOW_CELLS,
             maxLevel=0,
-            criteria=ENOUGH,
+            criteria=STOP_CRITERIA,
         )
-        flow = (found - self._points).astype(float).ravel()
-        strays = np.abs((flow - self._motions @ (self._plain_fit @ flow)).view(complex))
+        flow = np.subtract(found, self._points, dtype=float).ravel()
+        self._strays = strays = np.abs((self._to_strays @ flow).view(complex))
         if 2 * np.count_nonzero(matched.ravel() & (strays < LOST_CELLS)) < len(strays):
             return None
-        weighted = self._motions.T / (STRAY_CELLS**2 + strays * strays).repeat(2)
-        right, down, nearer, roll, yaw, pitch = np.linalg.solve(weighted @ self._motions, weighted @ flow).tolist()
-        moved_px = guess_px + complex(right, down) * self._cell_px
-        self.moved_px, self.px_per_s = moved_px, (moved_px - self.moved_px) / max(step_s, SHORTEST_STEP_S)
-        self.turned_deg = math.degrees(math.hypot(roll, yaw, pitch))
-        self._motion = (right, down, nearer, roll, yaw, pitch)
-        turn = cv2.Rodrigues(np.array((-pitch, yaw, roll)))[0]
-        return self._landmarks @ (turn.T * (1 + nearer)) + np.add(self._centre, (moved_px.real, moved_px.imag, 0))
-
-    def lip_moved_cm(self) -> float:
-        """How far the lower lip had moved against the rest of the face, in the last frame that was followed."""
-        before, motions = _places_and_motions(self._landmarks[LOWER_LIP] / self._cell_px)
-        rigid = before + (motions @ self._motion).reshape(-1, 2)
-        found, *_ = cv2.calcOpticalFlowPyrLK(
-            self._first, self._last, before, before.copy(), winSize=WINDOW_CELLS, maxLevel=1, criteria=ENOUGH
-        )
-        return float(np.hypot(*(found - rigid).T).mean()) * CELL_CM
+        weighted = self._rigid_motions / (STRAY_CELLS**2 + strays * strays).repeat(2)
+        return list(cv2.solve(weighted @ self._motions, weighted @ flow[:, None])[1].ravel().tolist())
 
     def _cells(self, image: np.ndarray, moved_px: complex) -> np.ndarray:
         """Each cell is the mean of four of its pixels, so the cost does not depend on the image's size."""
-        (x, y, _), (width, height), half_px = self._centre.tolist(), CELLS, self._cell_px / 2
-        left, top = x + moved_px.real - half_px * width - 0.25, y + moved_px.imag - half_px * height - 0.25
-        fine = warp(image, np.array(((half_px, 0, left), (0, half_px, top))), 2 * width, 2 * height, cv2.INTER_NEAREST)
+        width, height = CELLS
+        half_px = self._cell_px / 2
+        corner = self._centre_px + moved_px - half_px * complex(width, height) - (0.25 + 0.25j)
+        to_image = np.array(((half_px, 0, corner.real), (0, half_px, corner.imag)))
+        fine = warp(image, to_image, 2 * width, 2 * height, cv2.INTER_NEAREST)
         return cv2.resize(grey(fine), CELLS, interpolation=cv2.INTER_AREA)

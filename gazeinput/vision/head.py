@@ -1,13 +1,13 @@
 """Head pose and position: a mean face fitted to the mesh's landmarks."""
 
-from dataclasses import dataclass
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from gazeinput.events import Head
-from gazeinput.geometry import Array, Lens, frame_along, pose_angles, rotation
+from gazeinput.geometry import Array, Axes, Lens, Vector, axes_along, head_axes, out_of, pose_angles
 from gazeinput.observation import FaceLevels
 from gazeinput.vision.face import EYE_CORNERS
 from gazeinput.vision.runtime import WEIGHTS
@@ -24,69 +24,80 @@ REAL_PITCH_DEG = 4.0  # the mesh reads real heads that face the lens this much h
 _CORNERS = np.array(EYE_CORNERS)
 
 
-@dataclass(frozen=True, slots=True)
-class HeadFit:
-    axes: Array  # columns: the head's frame in the lens frame
-    eyes_cm: Array  # 2 x 3: between the corners of the left and of the right eye
+class MeshPose(NamedTuple):
+    """A head as the mesh reads it, before any correction. The angles are against the lens."""
 
-    def pose(self) -> Head:
-        between = (self.eyes_cm[0] + self.eyes_cm[1]) / 2
-        values = (*pose_angles(frame_along(between).T @ self.axes), *between.tolist())
-        return Head(*(round(value, 2) for value in values))
+    yaw_deg: float
+    pitch_deg: float
+    roll_deg: float
+    px_per_cm: float
+    left_px: complex  # between the left eye's corners, as right + j down
+    right_px: complex
 
 
 class Shape(NamedTuple):
+    """What is left of the landmarks when the pose is taken out."""
+
     levels: FaceLevels
     misfit_cm: float  # RMS distance from the mean face
 
 
-def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Array]:
+class HeadFit(NamedTuple):
+    head: Head
+    axes: Axes  # the head's frame in the lens frame
+    eyes_cm: tuple[Vector, Vector]  # between the corners of the left and of the right eye
+
+
+def facing_points(landmarks: Array, lens: Lens) -> tuple[Array, Axes]:
     """Landmarks as a camera aimed at the face would see them, in pixels, and that camera's axes."""
-    centre = landmarks[_CORNERS.ravel(), :2].sum(axis=0) / 4
-    ray = lens.unproject(centre, lens.focal_px)
-    axes = frame_along(ray)
-    linear = np.eye(3)
-    linear[:2, :2] = cv2.invert(lens.jacobian(ray) @ axes[:, :2])[1].T
-    return landmarks @ linear, axes
+    ray = lens.unproject(complex(*landmarks[_CORNERS.ravel(), :2].sum(axis=0).tolist()) / 4, lens.focal_px)
+    axes = axes_along(ray)
+    right, up = (lens.step_px(ray, axis) for axis in axes[:2])
+    to_image = np.array(((right.real, right.imag, 0), (up.real, up.imag, 0), (0, 0, 1)))
+    return landmarks @ cv2.invert(to_image)[1], axes
 
 
 class HeadFitter:
     def __init__(self) -> None:
         with np.load(MEAN_FACE) as stored:
-            points, self._weights = stored["points_cm"], stored["weights"] / stored["weights"].sum()
+            points = stored["points_cm"]
+            self._weights = stored["weights"] / stored["weights"].sum()
             self._pitch_slope, self._pitch_offset_deg = stored["pitch_line"].tolist()
         self._face = points - self._weights @ points
-        self._eyes = self._face[_CORNERS].mean(axis=1)
+        self._eyes = self._face[_CORNERS].mean(axis=1).tolist()
         self._weighted = self._face * self._weights[:, None]
         self._spread = float((self._weighted * self._face).sum())
 
-    def fit(self, landmarks: Array, lens: Lens) -> HeadFit:
-        """Distance follows from size, so it assumes a face of average size."""
-        points, facing = facing_points(landmarks, lens)
-        turn, px_per_cm = self._align(points)
-        yaw, pitch, roll = pose_angles(turn)
-        off_axis_deg = np.degrees(facing[:2, 2]) * px_per_cm / lens.focal_px
-        yaw, pitch = yaw + KEYSTONE_CM[0] * float(off_axis_deg[0]), pitch + KEYSTONE_CM[1] * float(off_axis_deg[1])
-        axes = facing @ rotation(yaw, self._pitch_slope * pitch + self._pitch_offset_deg - REAL_PITCH_DEG, roll)
-        depths = lens.focal_px / px_per_cm + self._eyes @ axes[2]
-        pixels = landmarks[_CORNERS, :2].sum(axis=1) / 2
-        eyes = np.array([lens.unproject(pixel, depth) for pixel, depth in zip(pixels, depths.tolist(), strict=True)])
-        return HeadFit(axes, eyes)
-
-    def shape(self, landmarks: Array, lens: Lens) -> Shape:
-        """What is left when the pose is taken out."""
+    def align(self, landmarks: Array, lens: Lens) -> tuple[MeshPose, Shape]:
+        """Fit the mean face by weighted Procrustes."""
         points, _ = facing_points(landmarks, lens)
-        turn, px_per_cm = self._align(points)
-        shape = (points - self._weights @ points) @ (turn / px_per_cm)
-        levels = FaceLevels(
-            mouth_gap_cm=float(shape[LIPS[0], 1] - shape[LIPS[1], 1]),
-            jaw_cm=float(shape[NOSE_BRIDGE, 1] - shape[CHIN, 1]),
-            mouth_width_cm=float(shape[MOUTH_CORNERS[0], 0] - shape[MOUTH_CORNERS[1], 0]),
-            brow_height_cm=float(shape[BROWS, 1].sum() - shape[_CORNERS, 1].sum()) / 4,
-        )
-        return Shape(levels, float((self._weights @ np.square(shape - self._face)).sum()) ** 0.5)
-
-    def _align(self, points: Array) -> tuple[Array, float]:
-        """Weighted Procrustes: the mean face's turn, and its pixels per cm."""
         stretch, u, v = cv2.SVDecomp(points.T @ self._weighted)
-        return u @ v, float(stretch.sum()) / self._spread
+        turn = u @ v
+        px_per_cm = float(stretch.sum()) / self._spread
+        left_px, right_px = (complex(*eye) / 2 for eye in landmarks[_CORNERS, :2].sum(axis=1).tolist())
+        pose = MeshPose(*pose_angles(turn), px_per_cm, left_px, right_px)
+        return pose, self._shape_of((points - self._weights @ points) @ (turn / px_per_cm))
+
+    def place(self, pose: MeshPose, lens: Lens) -> HeadFit:
+        """Distance follows from size, so it assumes a face of average size."""
+        facing = axes_along(lens.unproject((pose.left_px + pose.right_px) / 2, lens.focal_px))
+        distance_cm = lens.focal_px / pose.px_per_cm
+        yaw = pose.yaw_deg + KEYSTONE_CM[0] * math.degrees(facing[2][0]) / distance_cm
+        pitch = pose.pitch_deg + KEYSTONE_CM[1] * math.degrees(facing[2][1]) / distance_cm
+        pitch = self._pitch_slope * pitch + self._pitch_offset_deg - REAL_PITCH_DEG
+        across, up, back = head_axes(yaw, pitch, pose.roll_deg)
+        axes = out_of(facing, across), out_of(facing, up), out_of(facing, back)
+        left_cm = lens.unproject(pose.left_px, distance_cm + out_of(axes, self._eyes[0])[2])
+        right_cm = lens.unproject(pose.right_px, distance_cm + out_of(axes, self._eyes[1])[2])
+        between_cm = [(left + right) / 2 for left, right in zip(left_cm, right_cm, strict=True)]
+        head = Head(*[round(value, 2) for value in (yaw, pitch, pose.roll_deg, *between_cm)])
+        return HeadFit(head, axes, (left_cm, right_cm))
+
+    def _shape_of(self, points_cm: Array) -> Shape:
+        levels = FaceLevels(
+            mouth_gap_cm=float(points_cm[LIPS[0], 1] - points_cm[LIPS[1], 1]),
+            jaw_cm=float(points_cm[NOSE_BRIDGE, 1] - points_cm[CHIN, 1]),
+            mouth_width_cm=float(points_cm[MOUTH_CORNERS[0], 0] - points_cm[MOUTH_CORNERS[1], 0]),
+            brow_height_cm=float(points_cm[BROWS, 1].sum() - points_cm[_CORNERS, 1].sum()) / 4,
+        )
+        return Shape(levels, float((self._weights @ np.square(points_cm - self._face)).sum()) ** 0.5)

@@ -5,7 +5,7 @@ import numpy as np
 
 from gazeinput.geometry import Array
 from gazeinput.vision.face import EYE_CORNERS
-from gazeinput.vision.patches import warp
+from gazeinput.vision.pixels import warp_to_bgr
 
 SIDE_PX, CELL_PX, ORIENTATIONS = 48, 8, 8
 UPPER_LIP = 0
@@ -15,8 +15,8 @@ PLACES_PX = np.array([(35, 15), (12, 15), (23.5, 39)], "f4")  # of the left eye,
 def signature(image: np.ndarray, landmarks: Array) -> list[float]:
     """How much of each cell's edges run in each direction, over the aligned face; of unit length."""
     anchors = np.array([*landmarks[np.array(EYE_CORNERS), :2].mean(axis=1), landmarks[UPPER_LIP, :2]], "f4")
-    face = warp(image, cv2.getAffineTransform(2 * PLACES_PX, anchors), 2 * SIDE_PX, 2 * SIDE_PX).astype("f4")
-    face = cv2.pyrDown(face.reshape(2 * SIDE_PX, 2 * SIDE_PX, -1).mean(axis=2))
+    to_image = cv2.getAffineTransform(2 * PLACES_PX, anchors)
+    face = cv2.pyrDown(warp_to_bgr(image, to_image, 2 * SIDE_PX).astype("f4").mean(axis=2))
     down, right = np.gradient(np.log(face + 10))
     facing = np.cos(np.arctan2(down, right)[..., None] - np.arange(ORIENTATIONS) * 2 * np.pi / ORIENTATIONS)
     edges = np.hypot(down, right)[..., None] * np.maximum(facing, 0) ** 6

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gazeinput.vision.patches import grey
+from gazeinput.vision.pixels import grey
 
 CELLS, SAMPLES = (16, 12), (64, 48)
 STIR_LEVELS = 10  # a cell that changes by more is no sensor noise
