@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.common import DATA, row, tracker_for
+from benchmarks.common import row, tracker_for
+from benchmarks.data import DATA
 from benchmarks.studio import FPS, MIDDLE, MONITOR, SEAT_CM, Studio
 from gazeinput.actions.aim import HEAD_GAIN, Aim
 from gazeinput.actions.view import Pair

@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 import psutil
 
+from benchmarks.data import DATA
 from gazeinput.capture.files import Video
 from gazeinput.config import Config, Preset, TrackerConfig
 from gazeinput.tracker import Tracker
 from tests.fake_cameras import FakeCameras, build_library
 
-DATA = Path(os.environ.get("GAZEINPUT_DATA", Path(__file__).parents[2] / "shared/data"))
 COMMAND = [sys.executable, "-m", "gazeinput"]
 PORT = 27730
 STILL_HEAD, MOVING_HEAD = ["talking.mp4", "glasses.mp4"], ["dim.mp4", "looking-around.mp4"]

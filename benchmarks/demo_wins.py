@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from benchmarks.common import COMMAND, DATA, row, scratch
+from benchmarks.common import COMMAND, row, scratch
+from benchmarks.data import DATA
 from benchmarks.demo_players import HABITS, Chancer, Player
 
 GAMES = 20

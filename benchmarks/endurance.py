@@ -9,7 +9,8 @@ import numpy as np
 import psutil
 import pygame
 
-from benchmarks.common import COMMAND, DATA, PORT, row, running, scratch
+from benchmarks.common import COMMAND, PORT, row, running, scratch
+from benchmarks.data import DATA
 from gazeinput import Client, commands
 from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput

@@ -19,7 +19,8 @@ import psutil
 import pygame
 import zmq
 
-from benchmarks.common import COMMAND, DATA, PORT, camera_showing, row, running, scratch, seconds_of, shares_of_a_core
+from benchmarks.common import COMMAND, PORT, camera_showing, row, running, scratch, seconds_of, shares_of_a_core
+from benchmarks.data import DATA
 from demo_game.game import FPS, Game
 from demo_game.menus import start
 from demo_game.play import Play

@@ -9,7 +9,8 @@ from typing import get_args
 import numpy as np
 from msgspec.structs import astuple
 
-from benchmarks.common import DATA, MOVING_HEAD, STILL_HEAD, row, tracker_for
+from benchmarks.common import MOVING_HEAD, STILL_HEAD, row, tracker_for
+from benchmarks.data import DATA
 from gazeinput.calibration.accuracy import expected_accuracy
 from gazeinput.calibration.fit import Fixation
 from gazeinput.calibration.labels import read_labels

@@ -7,7 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from benchmarks.common import DATA, VGA
+from benchmarks.common import VGA
+from benchmarks.data import HEAD
 from gazeinput.calibration.steps import CalibrationStep, LensStep, PointsStep, QuickStep
 from gazeinput.config import Config, ScreenConfig
 from gazeinput.events import Gesture, Point, Progress, Sample
@@ -33,7 +34,7 @@ Triple = tuple[float, float, float]
 
 @cache
 def _renderer() -> Renderer:
-    return Renderer(HeadModel(DATA / "render/ict-head.npz", eyes_only=False))
+    return Renderer(HeadModel(HEAD, eyes_only=False))
 
 
 def winking(left: float, right: float) -> Expression:

@@ -34,7 +34,7 @@ def errors_deg(misses: np.ndarray, weights: np.ndarray, calibrated: bool) -> np.
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.experiment", description=__doc__)
-    parser.add_argument("head", type=Path, help="the ICT-FaceKit head, as .npz")
+    parser.add_argument("head", type=Path, help="the head, as models.facekit packs it")
     parser.add_argument("work", type=Path, help="a folder for renders")
     parser.add_argument("--people", type=int, default=300)
     args = parser.parse_args()

@@ -45,7 +45,7 @@ def _is_bony(points_cm: Array) -> Array:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("head", type=Path, help="the ICT-FaceKit head, as .npz")
+    parser.add_argument("head", type=Path, help="the head, as models.facekit packs it")
     renderer, shapes = Renderer(HeadModel(parser.parse_args().head, eyes_only=False)), []
     for landmarks, pose_deg, depth_cm in meshed_renders(renderer, (15, 12, 5)):
         points, facing = facing_points(landmarks, LENS)

@@ -84,7 +84,7 @@ def _files(seeds: range) -> list[range]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.train", description=__doc__)
-    parser.add_argument("head", type=Path, help="the ICT-FaceKit head, as .npz")
+    parser.add_argument("head", type=Path, help="the head, as models.facekit packs it")
     parser.add_argument("work", type=Path, help="a folder for renders and checkpoints")
     parser.add_argument("--people", type=int, default=4400, help="for the eye network")
     parser.add_argument("--steps", type=int, default=42000, help="of the eye network")

@@ -18,15 +18,15 @@ from PIL import ImageGrab
 from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_server import BlockingOSCUDPServer
 
+from benchmarks.data import DATA
 from gazeinput import commands
 
 ROOT = Path(__file__).parent.parent
-SHARED = ROOT.parent / "shared"
-CLIPS = SHARED / "data/clips"
+CLIPS = DATA / "clips"
 COMMAND = (sys.executable, "-m", "gazeinput")
 PROGRAM = Path(sys.executable).with_name("gazeinput")
 GODOT = shutil.which(os.environ.get("GODOT", "godot"))
-needs_shared = pytest.mark.skipif(not CLIPS.exists(), reason="the real faces in ../shared are not here")
+needs_data = pytest.mark.skipif(not CLIPS.exists(), reason="the development set is not here: see docs/data.md")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or devices")
 
 

@@ -16,7 +16,7 @@ from tests.helpers import (
     hold,
     kill,
     lines_of,
-    needs_shared,
+    needs_data,
     posix,
     run,
     stays,
@@ -117,7 +117,7 @@ def test_the_pointer_goes_where_the_player_looks(rig):
 
 
 @posix
-@needs_shared
+@needs_data
 def test_real_winks_press_the_arrow_keys(screen, spawn, port):
     got = lines_of(spawn(ROOT / "tests/key_listener.py", command=[sys.executable]).stdout)
     said = lines_of(spawn("control", "gestures-only", "--source", "mouse", "--port", port).stderr)

@@ -11,7 +11,7 @@ from demo_game.play import Lessons
 from demo_game.stage import BINDINGS
 from demo_game.wildlife import PATHS, Animal
 from gazeinput.pygame import GazeInput, Imitation, Script
-from tests.helpers import CLIPS, ROOT, needs_shared, osc_receiver, until
+from tests.helpers import CLIPS, ROOT, needs_data, osc_receiver, until
 
 SIZE = (1280, 720)
 WORST_REAL_ERROR = 0.104
@@ -116,7 +116,7 @@ def test_what_was_saved_in_format_1_opens_whole_and_a_damaged_file_is_left_alone
     assert (file.read_text(), "moonlit.json" in stage.file.trouble, type(start(stage))) == ("{", True, Lessons)
 
 
-@needs_shared
+@needs_data
 def test_real_winks_open_the_scope_and_reach_an_osc_receiver(display, port, home):
     (home / "config.toml").write_text(f"[[osc]]\nport = {port + 2}\n")
     scoped, heard = {}, []

@@ -1,11 +1,12 @@
-"""The renderer and the training. They need ../shared and parts of the `train` extra."""
+"""The renderer and the training. They need the development set and parts of the `train` extra."""
 
 import numpy as np
 import pytest
 
+from benchmarks.data import DATA, HEAD
 from gazeinput.vision.eyes import EYE_NETWORK, GAZE
 from gazeinput.vision.runtime import load
-from tests.helpers import SHARED, needs_shared
+from tests.helpers import needs_data
 
 pytest.importorskip("moderngl")
 
@@ -16,8 +17,7 @@ from models import dataset
 from models.batches import LID_FRAMES, filmed
 from models.real_frames import read_person
 
-pytestmark = needs_shared
-HEAD = SHARED / "data/render/ict-head.npz"
+pytestmark = needs_data
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_a_camera_35_degrees_below_the_face_is_no_turned_head():
 
 
 def test_real_frames_get_labels_in_the_same_frame_as_renders(tmp_path):
-    tablet = SHARED / "data/gaze/tablet"
+    tablet = DATA / "gaze/tablet"
     (tmp_path / "setup.toml").write_bytes((tablet / "setup.toml").read_bytes())
     (tmp_path / "labels.csv").write_text(f"file,x,y\n{tablet}/calibration/000.jpg,0.1,0.1")
     left, right = read_person(tmp_path)["gaze_deg"][0, 0]

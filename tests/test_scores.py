@@ -1,18 +1,13 @@
-"""Floors under the development figures, through ../shared/score.py."""
+"""Floors under the development figures."""
 
-import json
-import os
-import shlex
-import subprocess
-import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 
-from tests.helpers import COMMAND, SHARED, needs_shared
+from benchmarks import cases, score
+from tests.helpers import needs_data
 
-pytestmark = needs_shared
+pytestmark = needs_data
 BOUNDS = {
     "gestures": {"blink_f1": (0.985, 1), "winks_found": (2, 2), "false_commands": (0, 0)},
     "blinks": {"blink_f1": (0.98, 1), "false_commands": (0, 0)},
@@ -45,8 +40,7 @@ MISSED = {
 
 @cache
 def figures_of(check):
-    command = [sys.executable, SHARED / "score.py", check, "--command", shlex.join(COMMAND)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
+    return {name: round(figure, 3) for name, figure in getattr(score, check)().items()}
 
 
 @pytest.mark.parametrize(("check", "name"), [(check, name) for check in BOUNDS for name in BOUNDS[check]])
@@ -59,13 +53,7 @@ def test_score(check, name):
     assert low <= figure <= high
 
 
-def test_the_hard_cases():
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        [sys.executable, SHARED / "cases.py"],
-        capture_output=True,
-        text=True,
-        env=os.environ | {"PATH": path},
-        check=False,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+@pytest.mark.parametrize("case", cases.CASES)
+def test_a_hard_case(case):
+    wrong, tried = case()
+    assert (wrong, tried > 0) == (0, True)
