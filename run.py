@@ -27,7 +27,8 @@ def main(arguments: list[str]) -> int:
     wanted = {"pygame-ce", *({"test", "control"} & set(arguments[:1]))}  # pynput needs a compiler on Linux
     had = {extra for path in ENVIRONMENT.glob("installed-*") for extra in path.name[len("installed-") :].split(",")}
     extras = ",".join(sorted(wanted | had))
-    installed, recipe = ENVIRONMENT / f"installed-{extras}", (ROOT / "pyproject.toml").read_bytes()
+    installed = ENVIRONMENT / f"installed-{extras}"
+    recipe = (ROOT / "pyproject.toml").read_bytes()
     if not installed.exists() or installed.read_bytes() != recipe:
         print("Setting up .venv; this happens once.", file=sys.stderr)
         venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")  # it may be another Python's

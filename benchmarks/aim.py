@@ -15,11 +15,19 @@ from gazeinput.actions.view import Pair
 from gazeinput.capture.files import Video
 from gazeinput.events import Point, Sample
 
-PEOPLE, TRIALS = 6, 6
-ERROR_DEG, TARGET_DEG, STAYS_S, PATIENCE_S = 3.0, 1.0, 0.2, 3.0
-REACTION_S, SEEING_S, NECK_S, TREMOR_DEG = 0.2, 0.15, 0.07, 0.03
+PEOPLE = 6
+TRIALS = 6
+ERROR_DEG = 3.0
+TARGET_DEG = 1.0
+STAYS_S = 0.2
+PATIENCE_S = 3.0
+REACTION_S = 0.2
+SEEING_S = 0.15
+NECK_S = 0.07
+TREMOR_DEG = 0.03
 CLIPS = ("talking.mp4", "glasses.mp4", "dim.mp4", "looking-around.mp4", "glance.mp4")
-STILL_S, STILL_DEG = 1.0, 1.0  # a stretch this long in which the head's measured angles each span less
+STILL_S = 1.0  # a stretch this long,
+STILL_DEG = 1.0  # in which the head's measured angles each span less than this
 
 
 @dataclass
@@ -49,7 +57,8 @@ def acquire(studio: Studio, rng: np.random.Generator) -> float:
     studio.show(start, FPS // 2)
     seen: deque[complex] = deque(maxlen=round(SEEING_S * FPS) + 1)
     head = wanted = 0j
-    next_turn_s, on_target_s = REACTION_S + 2 * SEEING_S, 0.0
+    next_turn_s = REACTION_S + 2 * SEEING_S
+    on_target_s = 0.0
     for frame in range(round(PATIENCE_S * FPS)):
         time_s = frame / FPS
         head += (wanted - head) * (1 - math.exp(-1 / FPS / NECK_S))
@@ -69,12 +78,16 @@ def acquire(studio: Studio, rng: np.random.Generator) -> float:
 
 def resting_spreads_deg(clip: str) -> list[float]:
     """For each still stretch, the root mean square of the aim's distance from its mean."""
-    tracker, video = tracker_for("default"), Video(DATA / "clips" / clip)
+    tracker = tracker_for("default")
+    video = Video(DATA / "clips" / clip)
     view = View(Sample(), (0.0, 0.0))  # the eyes stay on one target
-    aim, frames, spreads = Aim(view, HEAD_GAIN), round(STILL_S / video.period_s), []
+    aim = Aim(view, HEAD_GAIN)
+    frames = round(STILL_S / video.period_s)
+    spreads = []
     stretch: deque[tuple[float, ...]] = deque(maxlen=frames)
     for frame in video:
-        view.sample, view.elapsed_s = tracker.process(frame.image, frame.time_s).sample, video.period_s
+        view.sample = tracker.process(frame.image, frame.time_s).sample
+        view.elapsed_s = video.period_s
         position = aim.update()
         if not (view.sample.active and (head := view.sample.head)):
             stretch.clear()

@@ -22,7 +22,8 @@ from tests.fake_cameras import FakeCameras, build_library
 
 COMMAND = [sys.executable, "-m", "gazeinput"]
 PORT = 27730
-STILL_HEAD, MOVING_HEAD = ["talking.mp4", "glasses.mp4"], ["dim.mp4", "looking-around.mp4"]
+STILL_HEAD = ["talking.mp4", "glasses.mp4"]
+MOVING_HEAD = ["dim.mp4", "looking-around.mp4"]
 VGA = (640, 480)
 cv2.setNumThreads(1)  # as in the tracker's own process
 

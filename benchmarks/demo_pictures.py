@@ -14,17 +14,22 @@ from demo_game.menus import Calibrating, Cameras, Farewell, Options
 from demo_game.play import Lessons, Play
 from gazeinput.pygame import Imitation
 
-FILM_WIDTH_PX, FILM_FPS, FILM_FROM_S, FILM_S = 640, 10, 2.5, 13
+FILM_WIDTH_PX = 640
+FILM_FPS = 10
+FILM_FROM_S = 2.5
+FILM_S = 13
 
 
 class Photographer:
     def __init__(self, surface: pygame.Surface, folder: Path) -> None:
         self.film: list[Image.Image] = []
-        self._surface, self._folder = surface, folder
+        self._surface = surface
+        self._folder = folder
         self._frames: dict[str, int] = {}
 
     def __call__(self, game: Game) -> None:
-        screen, name = game.screen, type(game.screen).__name__
+        screen = game.screen
+        name = type(game.screen).__name__
         if isinstance(screen, Lessons | Play):
             name += "-scope" * (screen.meadow.exposed > 0) + "-stag" * (screen.meadow.lure > 0)
             name += "-noticed" * any(animal.doing == "watching" for animal in screen.meadow.animals)

@@ -18,9 +18,13 @@ from demo_game.wildlife import Animal
 from gazeinput.events import Accuracy
 from gazeinput.pygame import GazeInput, Imitation, Script
 
-FPS, DIAGONAL_DEG = 30, 37.5
-REACTION_S, SEEING_S = 0.4, 0.2  # to notice something and look at it; from the picture to a correction by the head
-STEERING_S, TREMOR_DEG, NECK_DEG = 0.4, 0.1, 20.0  # in which the head would close the gap; its shake; its reach
+FPS = 30
+DIAGONAL_DEG = 37.5
+REACTION_S = 0.4  # to notice something and look at it
+SEEING_S = 0.2  # from the picture to a correction by the head
+STEERING_S = 0.4  # in which the head would close the gap
+TREMOR_DEG = 0.1  # its shake
+NECK_DEG = 20.0  # its reach
 BLINK_EVERY_S = 4.0
 HABITS = ("stares", "sweeps", "holds the scope")
 Distortion = Callable[[float, float], tuple[float, float]]  # from where the player looks to the point, in fractions
@@ -73,7 +77,8 @@ class Player:
             look += 0.5 * (goal - (self.game.stage.gaze.point or goal))  # the torch shows where the point is
 
     def _hunt(self, screen: Lessons | Play) -> Iterator[None]:
-        middle, meadow = self.game.stage.layout.at(0.5, 0.5), screen.meadow
+        middle = self.game.stage.layout.at(0.5, 0.5)
+        meadow = screen.meadow
         posing = [animal for animal in meadow.animals if animal.is_posing]
         if meadow.stag_waits:
             yield from self._do("look", middle, REACTION_S)
@@ -94,7 +99,8 @@ class Player:
         gaps = deque([pygame.Vector2()] * round(SEEING_S * FPS))
         lost_s = 0.0
         while animal.is_posing and not screen.meadow.is_fogged and screen is self.game.screen and lost_s < 1:
-            place, aim = pygame.Vector2(animal.rect(stage.layout).center), screen.viewfinder.eyes.scope
+            place = pygame.Vector2(animal.rect(stage.layout).center)
+            aim = screen.viewfinder.eyes.scope
             in_view = aim is not None and aim.distance_to(place) < HEARD_RADIUS * stage.layout.diagonal
             lost_s = 0.0 if in_view else lost_s + 1 / FPS
             gaps.append(place - aim if aim is not None and in_view else pygame.Vector2())
@@ -106,7 +112,9 @@ class Player:
         yield from self._do("look", animal.rect(stage.layout).center, SEEING_S)
 
     def _do(self, what: str, place: pygame.Vector2 | tuple[float, float], seconds: float = 0.0) -> Iterator[None]:
-        layout, script, frame_s = self.game.stage.layout, self.script, 1 / FPS
+        layout = self.game.stage.layout
+        script = self.script
+        frame_s = 1 / FPS
         for _ in range(max(round(seconds * FPS), 1)):
             at = (place[0] / layout.width, place[1] / layout.height)
             if self._distort:

@@ -17,14 +17,16 @@ from benchmarks.demo_players import HABITS, Chancer, Player
 
 GAMES = 20
 SIZE = (1920, 1080)
-NEAREST, NEW_LOOK = 6, 0.08  # stills to draw from; of the screen
+NEAREST = 6  # stills to draw from
+NEW_LOOK = 0.08  # of the screen
 
 
 class MeasuredError:
     """A look gets the error of one of this person's test stills whose target was near it."""
 
     def __init__(self, targets: np.ndarray, errors: np.ndarray, seed: int) -> None:
-        self._targets, self._errors = targets, errors
+        self._targets = targets
+        self._errors = errors
         self._rng = random.Random(seed)
         self._look = (math.inf, math.inf)
         self._error = np.zeros(2)

@@ -15,7 +15,8 @@ from gazeinput import Client, commands
 from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput
 
-HOURS, REPORTS = float(sys.argv[1]) if sys.argv[1:] else 2.0, 6
+HOURS = float(sys.argv[1]) if sys.argv[1:] else 2.0
+REPORTS = 6
 SERVE = ("serve", "--source", DATA / "clips/winks.mp4", "--loop", "--speed", 1000, "--port", PORT, "--osc", PORT + 2)
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -33,7 +34,8 @@ with scratch(), running(*COMMAND, *SERVE) as tracker, Client(PORT) as client:
                 gaze.update()
                 pygame.event.clear()
                 phases = [gesture.phase for gesture in client.poll().gestures]
-                starts, ends = starts + phases.count("start"), ends + phases.count("end")
+                starts = starts + phases.count("start")
+                ends = ends + phases.count("end")
                 costs_ms.append(gaze.status.cost_ms)
             memory = [psutil.Process(pid).memory_info().rss / 1e6 for pid in (tracker.pid, None)]
             row(round(gaze.sample.time_s / 60), *memory, np.median(costs_ms), starts, ends)

@@ -21,7 +21,8 @@ PLACES = {"top": Point(0.5, 0.05), "side": Point(0.05, 0.5), "bottom": Point(0.5
 PITCHES_DEG = (-20, 0, 15)  # of the head, against the lens
 RATES_FPS = (7.5, 15, 30, 60)
 KEYBOARD = Point(0.5, 1.5)  # 42° below the lens
-REST_S, LATE_S = 0.45, 0.3  # before each act; how long after its time a gesture may come, besides one frame
+REST_S = 0.45  # before each act
+LATE_S = 0.3  # how long after its time a gesture may come, besides one frame
 HEAD_FOLLOWS_YAW = 0.3
 
 
@@ -59,16 +60,19 @@ class Performer:
 
     def __init__(self, number: int, place: Point, pitch_deg: float) -> None:
         self.studio = Studio(number, MONITOR)
-        self._place, self._pose = place, (HEAD_FOLLOWS_YAW * 52 * (place.x - 0.5), pitch_deg, 0)
+        self._place = place
+        self._pose = (HEAD_FOLLOWS_YAW * 52 * (place.x - 0.5), pitch_deg, 0)
         self._picture = cache(self._render)
 
     def perform(self, preset: Preset, fps: float) -> Iterator[tuple[str, bool | None, list[str]]]:
         """For each act: whether its gesture came and ended in time, and what else was published."""
         studio = self.studio
-        studio.tracker, studio.fps = Tracker(MONITOR.but(tracker=TrackerConfig(preset=preset))), fps
+        studio.tracker = Tracker(MONITOR.with_changes(tracker=TrackerConfig(preset=preset)))
+        studio.fps = fps
         self._play(Act("shut", (0, 0, 0), None))
         for name, act in ACTS.items():
-            studio.gestures, began_s = [], studio.time_s
+            studio.gestures = []
+            began_s = studio.time_s
             self._play(act)
             begun = [gesture for gesture in studio.gestures if gesture.phase != "end"]
             wanted = next((g for g in begun if g.name == act.due), None)
@@ -77,12 +81,14 @@ class Performer:
 
     def _play(self, act: Act) -> None:
         """The shutter is open for half of each frame."""
-        fps, corners_s = self.studio.fps, np.cumsum([0, *act.seconds])
+        fps = self.studio.fps
+        corners_s = np.cumsum([0, *act.seconds])
         for frame in range(1, round((corners_s[-1] + REST_S) * fps) + 1):
             moments_s = (frame - np.array([0.1, 0.25, 0.4])) / fps
             halves = 2 * np.interp(moments_s, corners_s, (0, 1, 1, 0))
             shares = np.maximum(1 - np.abs(halves[:, None] - (0, 1, 2)), 0).mean(axis=0)
-            picture, total = self._picture("shut", 0), shares[0]
+            picture = self._picture("shut", 0)
+            total = shares[0]
             for half in 1, 2:
                 if shares[half]:
                     total += shares[half]

@@ -35,7 +35,8 @@ from gazeinput.config import BusConfig, Config
 from gazeinput.events import encode
 from gazeinput.pygame import GazeInput
 
-WATCH_S, STALL_S = 20, 60
+WATCH_S = 20
+STALL_S = 60
 TRACKER = (*COMMAND, "serve", "--port", PORT)
 SIZE = (1920, 1080)
 Camera = dict[str, str]
@@ -103,7 +104,8 @@ def start_up() -> None:
 
 def game(camera: Camera) -> None:
     pygame.init()
-    surface, clock = pygame.display.set_mode(SIZE), pygame.time.Clock()
+    surface = pygame.display.set_mode(SIZE)
+    clock = pygame.time.Clock()
     with running(*TRACKER, env=camera) as process:
         with Client(PORT) as client:
             client.request(commands.GetStatus(), 10)
@@ -122,7 +124,8 @@ def game(camera: Camera) -> None:
             )
             demo = Game(gaze, SIZE)
             demo.stage.file.saved.taught = True
-            demo.screen, work = start(demo.stage), []
+            demo.screen = start(demo.stage)
+            work = []
             began_s = time.perf_counter()
             for frame in range(900):
                 frame_s = time.perf_counter()
@@ -158,7 +161,8 @@ def control_delays() -> None:
     from pynput import keyboard  # noqa: PLC0415 - it needs the display
 
     moved: queue.SimpleQueue[float] = queue.SimpleQueue()
-    delays, frames = [], itertools.count()
+    delays = []
+    frames = itertools.count()
 
     def hear(key: object) -> None:
         if key == keyboard.Key.left:
@@ -201,7 +205,8 @@ def command_line(folder: Path) -> None:
         *(seconds_of("analyze", clip) for clip in (_first_frames(folder, 480), DATA / "clips/talking.mp4")),
     )
     header, *lines = (DATA / "gaze/tablet/test.csv").read_text().splitlines()
-    calibrating, replaying = [], []
+    calibrating = []
+    replaying = []
     for times in 1, 10:
         (labels := folder / "labels.csv").write_text(
             "\n".join([header, *(f"{DATA}/gaze/tablet/{line}" for line in lines[:: 10 // times])])

@@ -14,9 +14,13 @@ from gazeinput.events import Point
 from gazeinput.pygame import GazeInput
 from tests.fake_cameras import FakeCameras, build_library
 
-PEOPLE, WARM_UP_S, WATCH_S = 4, 4.0, 8.0
-JUMP_DEG, REACHED = 10.0, 0.9
-FIXATION_S, SETTLED_S = 0.7, 0.3  # the last part of each fixation gives its place
+PEOPLE = 4
+WARM_UP_S = 4.0
+WATCH_S = 8.0
+JUMP_DEG = 10.0
+REACHED = 0.9
+FIXATION_S = 0.7
+SETTLED_S = 0.3  # the last part of each fixation, which gives its place
 GAME_FPS = 61.7  # not the camera's rate or a multiple, so that the two meet in every phase
 
 
@@ -29,7 +33,8 @@ def film(studio: Studio, fps: int) -> list[np.ndarray]:
 
 def play(camera: dict[str, str]) -> tuple[np.ndarray, np.ndarray]:
     """The time of each of the game's frames, and its point as x + jy."""
-    times_s, points = [], []
+    times_s = []
+    points = []
     with running(*COMMAND, "serve", "--port", PORT, env=camera):
         time.sleep(WARM_UP_S)
         with GazeInput(port=PORT) as gaze:

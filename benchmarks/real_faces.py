@@ -21,7 +21,7 @@ from gazeinput.events import SHUT, Result
 from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
 from gazeinput.pointing.pointer import Pointer
 from gazeinput.tracker import Tracker
-from gazeinput.vision.follower import Cadence
+from gazeinput.vision.head_tracker import Cadence
 from gazeinput.vision.observer import Effort, Observer
 
 
@@ -49,7 +49,8 @@ def skipping() -> None:
 
 
 def jitter_and_blink_pairs() -> None:
-    gaps_s, minutes = [], 0.0
+    gaps_s = []
+    minutes = 0.0
     for clip in STILL_HEAD + MOVING_HEAD:
         results = played(Tracker(), clip)
         gaze = gaze_of(results)
@@ -69,7 +70,8 @@ def jitter_and_blink_pairs() -> None:
 
 
 def mirrored_eyes() -> None:
-    tracker, right = Tracker(), Counter[str]()
+    tracker = Tracker()
+    right = Counter[str]()
     for label in csv.DictReader((DATA / "eyes/labels.csv").read_text().splitlines()):
         eyes = tracker.process_still(read_still(DATA / "eyes/images" / label["file"])[:, ::-1]).eyes
         seen = [eye.openness for eye in (eyes.right, eyes.left)] if eyes else []
@@ -85,7 +87,8 @@ def winks_from_stills() -> None:
     """A second of a person's plain still, a second of their wink, and the plain one again."""
     outcomes = Counter[str]()
     for path in sorted((DATA / "eyes/images").glob("*-wink.png")):
-        plain, tracker = read_still(path.with_name(path.name.replace("wink", "noglasses"))), Tracker()
+        plain = read_still(path.with_name(path.name.replace("wink", "noglasses")))
+        tracker = Tracker()
         frames = [plain] * 30 + [read_still(path)] * 30 + [plain] * 30
         said = [
             g for i, frame in enumerate(frames) for g in tracker.process(frame, i / 30).gestures if g.phase == "start"
@@ -106,10 +109,12 @@ def calibrations() -> None:
     )
     for folder in sorted((DATA / "gaze").iterdir()):
         tracker = Tracker(load_config(folder / "setup.toml") if (folder / "setup.toml").exists() else Config())
-        setup, tests = tracker.setup, fixations_of(tracker, folder / "test.csv")
+        setup = tracker.setup
+        tests = fixations_of(tracker, folder / "test.csv")
         shape = np.divide(setup.screen[:2], np.hypot(*setup.screen[:2]))
         for labels in sorted(set(folder.glob("*.csv")) - {folder / "test.csv"}):
-            calibration, misses = solve(fixations_of(tracker, labels), setup).calibration, []
+            calibration = solve(fixations_of(tracker, labels), setup).calibration
+            misses = []
             for target, (left, right) in (test for test in tests if all(test.eyes)):
                 choices = (left, right), (left, None), (None, right)
                 points = [Pointer(setup.screen, calibration).update(0, eyes) for eyes in choices]
@@ -137,7 +142,9 @@ def fixations_of(tracker: Tracker, labels: Path) -> list[Fixation]:
 def switching() -> None:
     """Each person is enrolled from two stills; every other still is a probe, then again with its person removed."""
     for name, enrol in ("pose", ("yaw+00_pitch+00", "yaw+15_pitch+00")), ("eyes", ("noglasses", "sad")):
-        tracker, counts, faces = Tracker(), Counter[str](), {}
+        tracker = Tracker()
+        counts = Counter[str]()
+        faces = {}
         for path in stills_in(DATA / name / "images"):
             sample = tracker.process_still(image := read_still(path))
             frontal = sample.active and sample.head and max(map(abs, astuple(sample.head)[:2])) < FRONTAL_DEG
@@ -160,7 +167,8 @@ def switching() -> None:
 
 def unintended_gestures() -> None:
     """Nobody in these clips means a gesture."""
-    counts, minutes = Counter[str](), 0.0
+    counts = Counter[str]()
+    minutes = 0.0
     for clip in [
         *STILL_HEAD,
         *MOVING_HEAD,
@@ -178,7 +186,8 @@ def smiles_from_stills() -> None:
     """Four seconds of a person's neutral portrait, then one of their smiling one."""
     found = []
     for neutral in sorted((DATA / "smiles/images").glob("*-neutral.jpg")):
-        tracker, smiling = Tracker(), neutral.with_name(neutral.name.replace("neutral", "smiling"))
+        tracker = Tracker()
+        smiling = neutral.with_name(neutral.name.replace("neutral", "smiling"))
         images = [read_still(neutral)] * 120 + [read_still(smiling)] * 30
         held = ["smile" in tracker.process(image, index / 30).sample.held for index, image in enumerate(images)]
         found.append(held[-1] and not any(held[:120]))

@@ -10,7 +10,9 @@ from benchmarks.common import row
 from benchmarks.studio import FPS, MIDDLE, MONITOR, SEAT_CM, Studio, winking
 from gazeinput.events import Point
 
-PEOPLE, HINTS, WRONG_HINT_EVERY = 10, 200, 5
+PEOPLE = 10
+HINTS = 200
+WRONG_HINT_EVERY = 5
 GRID = [Point(x, y) for x in (0.15, 0.38, 0.62, 0.85) for y in (0.2, 0.45, 0.8)]
 SIDES = [Point(0.05, 0.5), Point(0.95, 0.5), Point(0.5, 0.05), Point(0.5, 0.95)]
 SACCADE_DEG = 10.0
@@ -78,7 +80,8 @@ def lids(studio: Studio, figures: Figures) -> None:
     studio.restart()
     middle = studio.picture()
     for name, (left, right) in {"wink_left": (1, 0), "wink_right": (0, 1), "blink": (1, 1)}.items():
-        start, before = settled(studio, middle), studio.tracker.gestures.counts
+        start = settled(studio, middle)
+        before = studio.tracker.gestures.counts
         half, shut = (studio.picture(expression=winking(share * left, share * right)) for share in (0.5, 1))
         samples = studio.show(half) + studio.show(shut, 3 if name == "blink" else 24) + studio.show(half, 2)
         samples += studio.show(middle, 8)

@@ -20,8 +20,11 @@ from models.mediapipe_onnx import WHEEL
 
 PEER_ENVIRONMENT = Path(__file__).parents[1] / "build/peers/mediapipe"
 CLIPS = STILL_HEAD + MOVING_HEAD
-LIVE_PRESETS, WARM_UP_S, WATCH_S = ("low", "default"), 6, 20
-FRAMES, ROUNDS = 450, 3  # each tracker's quickest round counts: a busy host slows MediaPipe most
+LIVE_PRESETS = ("low", "default")
+WARM_UP_S = 6
+WATCH_S = 20
+FRAMES = 450
+ROUNDS = 3  # each tracker's quickest round counts: a busy host slows MediaPipe most
 
 
 @cache
@@ -84,7 +87,8 @@ def table(title: str, presets: tuple[str, ...], costs: list[np.ndarray]) -> None
 
 def resolutions() -> None:
     for size in (854, 480), (1920, 1080), (3840, 2160):
-        tracker, spent_s = tracker_for("default"), []
+        tracker = tracker_for("default")
+        spent_s = []
         for index, frame in enumerate(clip_frames("looking-around.mp4", 150, size)):
             began_s = time.perf_counter()
             tracker.process(frame, index / 30)

@@ -22,7 +22,9 @@ from models.render.head import HeadModel
 from models.render.person import Expression, Person
 from models.render.renderer import Renderer, Scene
 
-FPS, SEAT_CM, MIDDLE = 30, (0.0, -4.0, 55.0), Point(0.5, 0.5)
+FPS = 30
+SEAT_CM = (0.0, -4.0, 55.0)
+MIDDLE = Point(0.5, 0.5)
 MONITOR = Config(screen=ScreenConfig(53.1, 29.9))  # 24 inches
 NOISE_LEVELS, BLUR_PX = 2.0, 0.6  # a usual webcam's, in a lit room
 LENS = Lens.of_image(*VGA, USUAL_SHORT_SIDE_FOV_DEG, across_px=VGA[1])
@@ -52,7 +54,8 @@ class Studio:
         self.gestures: list[Gesture] = []
         self.fps: float = FPS
         self.time_s = 0.0
-        self._number, self._head_follows = number, head_follows
+        self._number = number
+        self._head_follows = head_follows
         self._rng = np.random.default_rng(number)
 
     def picture(
@@ -63,7 +66,8 @@ class Studio:
         expression: Expression | None = None,
     ) -> np.ndarray:
         """Before the sensor. `at` is None for the lens. `pose` is against the lens."""
-        screen, position = self.tracker.setup.screen, np.array(seat)
+        screen = self.tracker.setup.screen
+        position = np.array(seat)
         target = np.array([*screen.place_cm(at.x, at.y), 0]) if at else np.zeros(3)
         look_deg = angles((target - position) @ frame_along(position))
         axes = frame_along(position) @ rotation(*np.add(pose, self._head_follows * np.array([*look_deg, 0])))

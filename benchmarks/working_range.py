@@ -10,9 +10,11 @@ from benchmarks.common import row
 from benchmarks.studio import LENS, SEAT_CM, Studio
 from gazeinput.events import Point, Sample
 
-PEOPLE, ENOUGH = 10, 9  # a level counts as reached if it and all before it work for this many
+PEOPLE = 10
+ENOUGH = 9  # a level counts as reached if it and all before it work for this many
 Shot = Callable[[Studio, float], np.ndarray]
-FACE_WIDTH_CM, GAMMA = 15.0, 2.2
+FACE_WIDTH_CM = 15.0
+GAMMA = 2.2
 
 
 def posed(axis: int) -> Shot:
@@ -27,7 +29,8 @@ def distant(studio: Studio, between_eyes_px: float) -> np.ndarray:
 
 def covered(studio: Studio, percent: float) -> np.ndarray:
     """A skin-coloured card slides in from one side."""
-    picture, half_px = studio.picture(), LENS.focal_px * FACE_WIDTH_CM / 2 / SEAT_CM[2]
+    picture = studio.picture()
+    half_px = LENS.focal_px * FACE_WIDTH_CM / 2 / SEAT_CM[2]
     picture[:, : round(LENS.centre_x_px + half_px * (percent / 50 - 1))] = (110, 135, 185)
     return picture
 
@@ -62,7 +65,8 @@ def sweep(shot: Shot, levels: Sequence[float]) -> list[object]:
     """The last level at which a face is locked from nothing, is followed, and has gaze active."""
     works = np.zeros((3, len(levels)))
     for number in range(PEOPLE):
-        following, locking = Studio(number), Studio(number)
+        following = Studio(number)
+        locking = Studio(number)
         following.show(following.picture())
         for index, level in enumerate(levels):
             locking.restart()
@@ -76,7 +80,8 @@ def smallest_movement() -> None:
     for distance_cm in 60, 100:
         misses_mm = []
         for number in range(PEOPLE):
-            studio, seen = Studio(number), []
+            studio = Studio(number)
+            seen = []
             for x_cm in 0, 0.2:
                 samples = studio.show(studio.picture(seat=(x_cm, 0, distance_cm)), 20)[5:]
                 seen.append(np.array([sample.head.x_cm for sample in samples if sample.head]))
@@ -87,7 +92,8 @@ def smallest_movement() -> None:
 def reliability_curve() -> None:
     found: list[tuple[Sample, float]] = []
     for number in range(PEOPLE):
-        studio, rng = Studio(number), np.random.default_rng(number)
+        studio = Studio(number)
+        rng = np.random.default_rng(number)
         studio.calibrate_at_lens()
         for _ in range(60):
             target = Point(*rng.random(2).tolist())

@@ -9,7 +9,8 @@ from demo_game.stage import EDGE, FAINT, GOLD, INK, Screen, Stage, panel
 from gazeinput.pygame import Picker, draw_text
 
 HELP = "Look at a button, then wink or shut your eyes for a second"
-GAP, LARGEST = 0.03, (340, 150)  # between cells, of the picture; of a button, in design pixels
+GAP = 0.03  # between cells, of the picture
+LARGEST = (340, 150)  # of a button, in design pixels
 
 
 @dataclass(eq=False)
@@ -47,7 +48,9 @@ class Buttons:
     def draw(self, surface: pygame.Surface) -> None:
         px = self._stage.layout.px
         for button in self.buttons:
-            rect, note, lit = pygame.Rect(button.rect or ()), button.note(), button is self.picker.target
+            rect = pygame.Rect(button.rect or ())
+            note = button.note()
+            lit = button is self.picker.target
             surface.blit(panel(rect.size, GOLD if lit else EDGE, px(5 if lit else 2)), rect)
             room_px = 0.9 * rect.width
             label_y = rect.centery - (px(16) if note else 0)
@@ -55,7 +58,8 @@ class Buttons:
             draw_text(surface, note, (rect.centerx, rect.centery + px(24)), px(28), FAINT, room_px=room_px)
 
     def _arrange(self) -> None:
-        layout, (top, bottom) = self._stage.layout, self._span
+        layout = self._stage.layout
+        (top, bottom) = self._span
         columns = self._columns[layout.upright]
         rows = -(-len(self.buttons) // columns)
         cell = layout.at(1 / columns - GAP, (bottom - top) / rows - GAP)

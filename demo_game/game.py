@@ -20,7 +20,9 @@ class Game:
         self._offered_calibration = False
 
     def update(self, events: list[pygame.event.Event]) -> None:
-        stage, gaze, screen = self.stage, self.stage.gaze, self.screen
+        stage = self.stage
+        gaze = self.stage.gaze
+        screen = self.screen
         gaze.update(events)
         stage.update(events)
         if gaze.pressed("pause"):  # no toggle binding: that would turn the camera back on when the focus goes
@@ -56,7 +58,8 @@ def play(**tracker_options: Any) -> None:
     with GazeInput(BINDINGS, mouse_fallback=True, **tracker_options) as gaze:
         pygame.display.set_caption("Moonlit")
         surface = _open_window(full_screen=True)  # gaze is only good to a few centimetres
-        game, clock = Game(gaze, surface.get_size()), pygame.time.Clock()
+        game = Game(gaze, surface.get_size())
+        clock = pygame.time.Clock()
         while not game.stage.quit:
             events = pygame.event.get()
             game.update(events)

@@ -5,9 +5,11 @@ import pygame
 
 from demo_game.layout import Layout
 
-CELL_PX, BLUR_CELLS = 10, 3.5
+CELL_PX = 10
+BLUR_CELLS = 3.5
 # By heat, from none to most: red, green, blue and opacity.
-STOPS, COLOURS = (0, 0.15, 0.5, 1), ((90, 60, 200, 0), (130, 70, 210, 130), (250, 110, 90, 205), (255, 240, 160, 240))
+STOPS = (0, 0.15, 0.5, 1)
+COLOURS = ((90, 60, 200, 0), (130, 70, 210, 130), (250, 110, 90, 205), (255, 240, 160, 240))
 
 
 class HeatMap:

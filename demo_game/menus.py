@@ -15,7 +15,8 @@ from gazeinput import commands
 from gazeinput.events import Step
 from gazeinput.pygame import CalibrationScreen, draw_text
 
-MOST_CAMERAS, PRINTS = 5, 8
+MAX_CAMERAS = 5
+PRINTS = 8
 
 
 def start(stage: Stage) -> Screen:
@@ -56,7 +57,8 @@ class Title(Menu):
         super().__init__(stage, buttons, (0.66, 0.93), (3, 3))
 
     def draw_backdrop(self, surface: pygame.Surface) -> None:
-        stage, layout = self.stage, self.stage.layout
+        stage = self.stage
+        layout = self.stage.layout
         stage.draw_scenery(surface)
         for kind, size, x in ("stag", 190, 0.2), ("fox", 110, 0.52), ("hare", 80, 0.81):
             image = sprite(kind, layout.px(size), x < 0.5)
@@ -116,7 +118,7 @@ class Cameras(Menu):
             )
 
         self._listed = stage.gaze.status.cameras
-        buttons = [camera(*entry) for entry in list(self._listed.items())[:MOST_CAMERAS]]
+        buttons = [camera(*entry) for entry in list(self._listed.items())[:MAX_CAMERAS]]
         buttons.append(Button("Back", partial(Options, stage), lambda: "" if self._listed else "no camera was found"))
         super().__init__(stage, buttons, (0.1, 0.9), (min(len(buttons), 3), 1))
 
@@ -153,7 +155,9 @@ class Results(Menu):
         surface.blit(self._page, (0, 0))
 
     def _drawn_page(self) -> pygame.Surface:
-        stage, layout, outing = self.stage, self.stage.layout, self.outing
+        stage = self.stage
+        layout = self.stage.layout
+        outing = self.outing
         page = pygame.Surface(layout.size).convert()
         stage.draw_scenery(page)
         where = layout.rect(0.05, 0.3, 0.47, 0.72)

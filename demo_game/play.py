@@ -13,7 +13,8 @@ from demo_game.viewfinder import Viewfinder
 from demo_game.wildlife import PATHS, Animal
 from gazeinput.pygame import AwayCurtain, HudFade, draw_text
 
-EASED_PACE, FROWN = 0.6, -0.6
+EASED_PACE = 0.6
+FROWN = -0.6
 BANNER_S = 2.5
 HUD_SIZE = (660, 84)
 STAG_HINT = "Something waits in the thicket. Shut your eyes, or look away, to let it out."
@@ -53,7 +54,9 @@ class Lessons:
         self._then = then
 
     def update(self) -> Screen:
-        stage, meadow, kind = self._stage, self.meadow, LESSONS[self.number].kind
+        stage = self._stage
+        meadow = self.meadow
+        kind = LESSONS[self.number].kind
         if not meadow.animals:
             meadow.stag_waits = kind == "stag"
             meadow.animals += [] if kind == "stag" else [Animal.from_a_bush(kind, PATHS[1], stage.rng)]
@@ -97,13 +100,16 @@ class Play:
         return self.outing.meadow
 
     def update(self) -> Screen:
-        stage, gaze, outing = self._stage, self._stage.gaze, self.outing
+        stage = self._stage
+        gaze = self._stage.gaze
+        outing = self.outing
         self._hud.rect = self._hud_rect()
         self._hud.update()
         if self._curtain.update():
             return self
         self._eased = gaze.sample.presence == "drowsy" or (gaze.sample.brow or 0) < FROWN
-        night, eyes = outing.night, self.viewfinder.update()
+        night = outing.night
+        eyes = self.viewfinder.update()
         elapsed_s = gaze.elapsed_s * (EASED_PACE if self._eased else 1)
         if picture := _with_chime(stage, self.meadow, lambda: outing.advance(elapsed_s, eyes, stage.layout)):
             self.viewfinder.show(picture)
@@ -114,7 +120,9 @@ class Play:
         return self._then(outing, self._heat) if outing.over else self
 
     def draw(self, surface: pygame.Surface) -> None:
-        stage, outing, night = self._stage, self.outing, self.outing.night
+        stage = self._stage
+        outing = self.outing
+        night = self.outing.night
         self.viewfinder.draw(surface, self.meadow)
         self._draw_hud(surface)
         if night.seconds - outing.left_s < BANNER_S:
@@ -137,7 +145,9 @@ class Play:
         return pygame.Rect(px(24), px(20), min(px(HUD_SIZE[0]), self._stage.layout.width - px(48)), px(HUD_SIZE[1]))
 
     def _draw_hud(self, surface: pygame.Surface) -> None:
-        outing, px, rect = self.outing, self._stage.layout.px, self._hud.rect
+        outing = self.outing
+        px = self._stage.layout.px
+        rect = self._hud.rect
         facts = (
             ("night", f"{outing.night_index + 1} of {len(NIGHTS)}", False),
             (

@@ -11,10 +11,12 @@ from demo_game.wildlife import BEHIND_SCOPE, PATHS, SPECIES, Animal
 SCOPE_RADIUS, RETICLE_RADIUS, WATCHED_RADIUS = 0.19, 0.012, 0.1  # of the diagonal
 HEARD_RADIUS = 0.35  # an animal this near shows on the scope's rim, for when the tracker's error leaves it outside
 EXPOSURE_S = 0.9  # with the reticle on the animal
-FOG_S, CLEARING = 5.0, 2.5  # the lens fogs after this long at the eye, and clears this many times as fast
+FOG_S = 5.0  # the lens fogs after this long at the eye
+CLEARING = 2.5  # it clears this many times as fast
 UNWATCHED_S = 1.5  # the stag comes out once the player's eyes have been shut or turned away for this long
 STAG_AGAIN_S = 3.0
-MOST_ANIMALS, LONGEST_STREAK = 3, 4
+MAX_ANIMALS = 3
+LONGEST_STREAK = 4
 
 
 class Night(NamedTuple):
@@ -70,12 +72,14 @@ class Meadow:
         self.lure = max(self.lure + elapsed_s / (UNWATCHED_S if unwatched else -UNWATCHED_S / 2), 0)
         if self.lure >= 1:
             self.animals.append(Animal.stag(self._rng))
-            self.lure, self.stag_waits = 0.0, False
+            self.lure = 0.0
+            self.stag_waits = False
 
     def _expose(self, elapsed_s: float, eyes: Eyes, layout: Layout) -> Picture | None:
         aimed_at = self._in_reticle(eyes.scope, layout) if eyes.scope is not None and not self.is_fogged else None
         if aimed_at and aimed_at is not self.subject:
-            self.subject, self.exposed = aimed_at, 0.0
+            self.subject = aimed_at
+            self.exposed = 0.0
         if not (subject := self.subject):
             return None
         spoilt = aimed_at is not None and eyes.shut and self.exposed > 0
@@ -83,7 +87,8 @@ class Meadow:
         if not spoilt and 0 < self.exposed < 1:
             return None
         taken = self.exposed >= 1
-        self.subject, self.exposed = None, 0.0
+        self.subject = None
+        self.exposed = 0.0
         if taken:
             subject.flee()
         return Picture(subject, SPECIES[subject.kind].worth * taken) if taken or spoilt else None
@@ -147,14 +152,15 @@ class Outing:
     def _arrive(self, elapsed_s: float) -> None:
         meadow = self.meadow
         self._next_animal_s -= elapsed_s
-        if self._next_animal_s <= 0 and len(meadow.animals) < MOST_ANIMALS:
+        if self._next_animal_s <= 0 and len(meadow.animals) < MAX_ANIMALS:
             kind = self._rng.choice(("hare", "hare", "fox", "fox", "owl"))
             meadow.animals.append(Animal.from_a_bush(kind, self._rng.choice(PATHS), self._rng))
             self._next_animal_s = self.night.arrival_s
         if not (self.has_stag or meadow.stag_waits or any(animal.kind == "stag" for animal in meadow.animals)):
             self._next_stag_s -= elapsed_s
             if self._next_stag_s <= 0:
-                meadow.stag_waits, self._next_stag_s = True, STAG_AGAIN_S
+                meadow.stag_waits = True
+                self._next_stag_s = STAG_AGAIN_S
 
     def _dawn(self) -> None:
         passed = self.has_stag and len(self.tonight) >= self.night.pictures
@@ -162,7 +168,8 @@ class Outing:
             self.night_index += 1
             self._dusk()
         else:
-            self.over, self.won = True, passed
+            self.over = True
+            self.won = passed
 
 
 def _attention(animal: Animal, eyes: Eyes, layout: Layout) -> float:

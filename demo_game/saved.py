@@ -30,7 +30,8 @@ class SaveFile:
         try:
             self.saved = self._read()
         except GazeInputError as error:
-            self.trouble, self._is_ours = f"Nothing will be saved. {error}", False
+            self.trouble = f"Nothing will be saved. {error}"
+            self._is_ours = False
 
     def add_score(self, score: int) -> None:
         self.saved.best = sorted([*self.saved.best, score], reverse=True)[:BEST_KEPT]

@@ -43,7 +43,8 @@ class Scenery:
         self._fly = glow(layout.px(12), (210, 230, 110))
 
     def draw(self, surface: pygame.Surface, head_cm: pygame.Vector2, time_s: float) -> None:
-        margin, unit = self._margin, self._margin / MARGIN
+        margin = self._margin
+        unit = self._margin / MARGIN
         for layer, top, shift in self._layers:
             x, y = (min(max(unit * shift * cm, -margin), margin) for cm in (head_cm.x, head_cm.y / 2))
             surface.blit(layer, (x - margin, y + top))
@@ -86,11 +87,13 @@ def _sky(rng: random.Random, layout: Layout) -> pygame.Surface:
 
 def _hill(rng: random.Random, layout: Layout, hill: Hill) -> tuple[pygame.Surface, int]:
     """A strip, drawn at twice its size for smooth edges, and where its top is."""
-    margin, unit = layout.px(MARGIN), 2 * layout.px(1000) / 1000
+    margin = layout.px(MARGIN)
+    unit = 2 * layout.px(1000) / 1000
     headroom = layout.px(2 * hill.roll + 2 * hill.pine_size + 30)
     depth = int((STRIP_DEPTH if hill.pines else 1 - hill.crest) * layout.height) + margin
     width, height = 2 * (layout.width + 2 * margin), 2 * (headroom + depth)
-    strip, phase = pygame.Surface((width, height), pygame.SRCALPHA), rng.uniform(0, 9)
+    strip = pygame.Surface((width, height), pygame.SRCALPHA)
+    phase = rng.uniform(0, 9)
     strip.fill((*hill.colour, 0))
 
     def ground(x: float) -> float:
@@ -101,13 +104,16 @@ def _hill(rng: random.Random, layout: Layout, hill: Hill) -> tuple[pygame.Surfac
     pygame.draw.polygon(strip, hill.colour, [*skyline, (width, height), (0, height)])
     crowding = width / unit / 1400
     for _ in range(round(hill.pines * crowding)):
-        x, tall = rng.uniform(0, width), unit * hill.pine_size * rng.uniform(0.6, 1.5)
+        x = rng.uniform(0, width)
+        tall = unit * hill.pine_size * rng.uniform(0.6, 1.5)
         for tier in range(5):
-            top, half = ground(x) + 6 * unit - tall * (1 - 0.16 * tier), tall * (0.08 + 0.04 * tier)
+            top = ground(x) + 6 * unit - tall * (1 - 0.16 * tier)
+            half = tall * (0.08 + 0.04 * tier)
             low = top + 0.34 * tall
             pygame.draw.polygon(strip, hill.colour, [(x, top), (x + half, low), (x - half, low)])
     for _ in range(0 if hill.pines else round(900 * crowding)):  # grass, along the crest and in darker tufts in front
-        x, in_front = rng.uniform(0, width), rng.random() < 0.55
+        x = rng.uniform(0, width)
+        in_front = rng.random() < 0.55
         y = height - 2 * margin + unit * rng.uniform(0, 50) if in_front else ground(x) + 3 * unit
         tall = unit * (rng.uniform(30, 85) if in_front else rng.uniform(7, 22))
         blade = [(x - 2.5 * unit, y), (x + 2.5 * unit, y), (x + rng.uniform(-0.35, 0.35) * tall, y - tall)]

@@ -6,11 +6,21 @@ import pygame
 
 Colour = tuple[int, int, int]
 Shape = tuple[str, Colour, tuple[float, ...]]
-CREAM, DARK, AMBER = (244, 232, 214), (34, 28, 44), (255, 208, 92)
-RUST, EMBER = (226, 116, 60), (176, 78, 48)
-BARK, TAWNY, FAWN, WALNUT = (104, 78, 70), (158, 120, 94), (196, 146, 100), (146, 102, 74)
-ASH, SMOKE, PINK = (186, 190, 212), (140, 144, 174), (232, 168, 178)
-SHADE, LEAF, LIT_LEAF = (12, 28, 42), (20, 52, 62), (32, 74, 78)
+CREAM = (244, 232, 214)
+DARK = (34, 28, 44)
+AMBER = (255, 208, 92)
+RUST = (226, 116, 60)
+EMBER = (176, 78, 48)
+BARK = (104, 78, 70)
+TAWNY = (158, 120, 94)
+FAWN = (196, 146, 100)
+WALNUT = (146, 102, 74)
+ASH = (186, 190, 212)
+SMOKE = (140, 144, 174)
+PINK = (232, 168, 178)
+SHADE = (12, 28, 42)
+LEAF = (20, 52, 62)
+LIT_LEAF = (32, 74, 78)
 OVERSAMPLING = 4
 
 # "oval": centre and radii. "shape": corners. "line": a width, then points.

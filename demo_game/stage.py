@@ -12,7 +12,11 @@ from demo_game.scenery import Scenery
 from demo_game.sprites import Colour
 from gazeinput.pygame import Binding, GazeInput, Parallax, Spotlight, draw_text, tones
 
-INK, FAINT, GOLD, PANEL, EDGE = (240, 242, 250), (164, 172, 204), (255, 208, 92), (13, 18, 40), (70, 82, 130)
+INK = (240, 242, 250)
+FAINT = (164, 172, 204)
+GOLD = (255, 208, 92)
+PANEL = (13, 18, 40)
+EDGE = (70, 82, 130)
 WINKS = ("wink_left", "wink_right")
 SCOPE = Binding(gestures=(*WINKS, "mouth_open"), keys=("space",), buttons=("right",), pad_buttons=("lefttrigger",))
 BINDINGS = {
@@ -53,7 +57,7 @@ class Stage:
         self.torch = Spotlight(self.gaze, self.layout.px(230), (44, 42, 30))
 
     def bind_scope(self) -> None:
-        self.gaze.bind("scope", SCOPE.but(mode="toggle" if self.file.saved.scope_stays else "hold"))
+        self.gaze.bind("scope", SCOPE.with_changes(mode="toggle" if self.file.saved.scope_stays else "hold"))
 
     def update(self, events: list[pygame.event.Event]) -> None:
         self.events = events

@@ -13,8 +13,10 @@ from demo_game.wildlife import PATHS, STARTLED, THICKET, Animal
 from gazeinput.events import SHUT
 from gazeinput.pygame import FineAim, draw_ring, draw_text
 
-ZOOM, PRINT_S = 1.25, 1.2
-BLACK, MIST = (3, 4, 10), (176, 186, 206)
+ZOOM = 1.25
+PRINT_S = 1.2
+BLACK = (3, 4, 10)
+MIST = (176, 186, 206)
 FOG_SHOWS = 0.55
 SCOPE_GAIN = 1.5  # animals are large, and may be the whole of the tracker's error away
 
@@ -28,7 +30,8 @@ class Viewfinder:
 
     def update(self) -> Eyes:
         """The scope opens where the player looks, and from then on only the head moves it."""
-        gaze, layout = self._stage.gaze, self._stage.layout
+        gaze = self._stage.gaze
+        layout = self._stage.layout
         if gaze.pressed("scope"):
             self._stage.play("scope")
         if gaze.by_mouse or gaze.sample.head is None:
@@ -62,7 +65,8 @@ class Viewfinder:
                 surface.blit(card, card.get_rect(center=place.center).clamp(surface.get_rect()))
 
     def _draw_scope(self, surface: pygame.Surface, meadow: Meadow, aim: pygame.Vector2) -> None:
-        stage, px = self._stage, self._stage.layout.px
+        stage = self._stage
+        px = self._stage.layout.px
         radius = round(ZOOM * SCOPE_RADIUS * stage.layout.diagonal)
         seen = pygame.Rect(aim - (radius / ZOOM, radius / ZOOM), (2 * radius / ZOOM, 2 * radius / ZOOM))
         surface.set_clip(seen)
@@ -150,7 +154,8 @@ def _draw_animal(surface: pygame.Surface, stage: Stage, animal: Animal) -> None:
 def _lens_parts(radius: int) -> tuple[pygame.Surface, pygame.Surface]:
     """The mist on the lens, and the black around it."""
     size = (2 * radius + 8,) * 2
-    mist, mask = pygame.Surface(size).convert(), pygame.Surface(size).convert()
+    mist = pygame.Surface(size).convert()
+    mask = pygame.Surface(size).convert()
     mist.fill(MIST)
     mask.fill(BLACK)
     pygame.draw.circle(mask, INK, mask.get_rect().center, radius)

@@ -32,11 +32,15 @@ SPECIES = {
     "owl": Species(20, 0.0, 1.4),
     "stag": Species(60, 0.008, 2.6),
 }
-STAG_SIZE, OWL_STAY_S, STAG_STAY_S = 150, 8.0, 7.0
-RISE_S, FLEEING_SPEED = 0.3, 0.4
+STAG_SIZE = 150
+OWL_STAY_S = 8.0
+STAG_STAY_S = 7.0
+RISE_S = 0.3
+FLEEING_SPEED = 0.4
 STARTLED = 0.5  # from this alarm on, it stops and looks back
 BEHIND_SCOPE = 0.4  # a look through the scope alarms it only this much
-GRAZE_EVERY_S, GRAZE_S = 3.5, 1.2
+GRAZE_EVERY_S = 3.5
+GRAZE_S = 1.2
 
 
 @dataclass(eq=False)

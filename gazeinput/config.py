@@ -20,7 +20,7 @@ LIKE_A_PATH = re.compile(r"^[./~]|\\|\.[a-z][a-z0-9]{1,3}$", re.IGNORECASE)
 MAX_TEXT_BYTES = 1 << 20
 Preset = Literal["low", "default", "quality"]
 EyeChoice = Literal["auto", "left", "right"]
-OscProfile = Literal["gazeinput", "vrchat", "vmc", "opentrack"]
+OscFormat = Literal["gazeinput", "vrchat", "vmc", "opentrack"]
 Port = Annotated[int, Meta(ge=1, le=65534)]
 ScreenCm = Annotated[float, Meta(ge=3, le=500)]
 OffsetCm = Annotated[float, Meta(ge=-500, le=500)]
@@ -35,7 +35,7 @@ T = TypeVar("T")
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """A table in which an unknown key is an error."""
 
-    def but(self, **changes: object) -> Self:
+    def with_changes(self, **changes: object) -> Self:
         """A checked copy, with those of the changes that are not None."""
         given = {name: value for name, value in changes.items() if value is not None}
         return checked(msgspec.to_builtins(self) | msgspec.to_builtins(given), type(self), "settings")
@@ -125,7 +125,7 @@ class BusConfig(Section, frozen=True):
 
 
 class OscTarget(Section, frozen=True):
-    profile: OscProfile = "gazeinput"
+    profile: OscFormat = "gazeinput"
     host: str = "127.0.0.1"
     port: Port | None = None  # the profile's usual port if left out
     gaze_share: Annotated[float, Meta(ge=0, le=1)] = 0.0  # opentrack: of the eyes' turn, added to the head's

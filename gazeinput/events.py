@@ -11,7 +11,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 VERSION = 1
 SHUT = 0.3  # an eye whose openness is under this is shut
-DELIBERATE_GESTURES = ("wink_left", "wink_right", "eyes_shut", "mouth_open")
+WINKS = ("wink_left", "wink_right")
+EYE_GESTURES = (*WINKS, "eyes_shut")
+DELIBERATE_GESTURES = (*EYE_GESTURES, "mouth_open")
 EXPRESSIONS = ("smile", "brows_raised")  # people make these all the time, and mean nothing by them
 HELD_GESTURES = DELIBERATE_GESTURES + EXPRESSIONS
 MOMENTARY_GESTURES = ("blink", "double_blink")

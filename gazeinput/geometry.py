@@ -51,7 +51,8 @@ def axes_along(ray: Vector | Array, roll_deg: float = 0.0) -> Axes:
     For a ray from the lens to an eye, this is the frame in which (0, 0) is a look into the lens.
     """
     x, y, z = ray
-    length, level = math.hypot(x, y, z), math.hypot(x, z)
+    length = math.hypot(x, y, z)
+    level = math.hypot(x, z)
     right_x, right_z = z / level, -x / level
     up_x, up_y, up_z = y * right_z / length, level / length, -y * right_x / length
     cos, sin = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg))

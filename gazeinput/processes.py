@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 from gazeinput.frozen import TRACKER_FLAG
 
 ERROR_PREFIX = "gazeinput: "  # of the one line with which a command says why it gave up
-LAST_WORDS_BYTES = 1 << 14
+STDERR_TAIL_BYTES = 1 << 14
 Stream = int | IO[bytes]
 
 
@@ -47,7 +47,7 @@ def explain_exit(who: str, code: int, errors: IO[bytes]) -> Exit:
     """From the file that took its stderr."""
     if code <= 0:
         return Exit(f"{who} was ended by signal {-code} ({signal.strsignal(-code)})", crashed=True) if code else Exit()
-    errors.seek(max(errors.seek(0, os.SEEK_END) - LAST_WORDS_BYTES, 0))
+    errors.seek(max(errors.seek(0, os.SEEK_END) - STDERR_TAIL_BYTES, 0))
     lines = errors.read().decode(errors="replace").splitlines()
     if ours := [line for line in lines if line.startswith(ERROR_PREFIX)]:  # FFmpeg and drivers write there too
         return Exit(ours[-1].removeprefix(ERROR_PREFIX))

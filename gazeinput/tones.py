@@ -15,7 +15,8 @@ def wav_of(frequencies_hz: Sequence[float], note_s: float = 0.12, volume: float 
     envelope = np.minimum(time_s / 0.004, 1) * np.exp(-2 * time_s / note_s)
     samples = np.zeros(int((len(frequencies_hz) + 3) * note_s * RATE_HZ))
     for index, frequency in enumerate(frequencies_hz):
-        phase, start = 2 * np.pi * frequency * time_s, int(index * note_s * RATE_HZ)
+        phase = 2 * np.pi * frequency * time_s
+        start = int(index * note_s * RATE_HZ)
         samples[start : start + len(time_s)] += envelope * (np.sin(phase) + 0.25 * np.sin(2 * phase))
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:

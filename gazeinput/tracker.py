@@ -26,7 +26,8 @@ from gazeinput.pointing.screen import Setup
 from gazeinput.vision.observer import EFFORTS, Observer
 from gazeinput.vision.stillness import Stillness
 
-IDLE_AFTER_S, IDLE_PERIOD_S = 2.0, 0.4  # with nobody there, look this rarely
+IDLE_AFTER_S = 2.0  # with nobody there for this long,
+IDLE_PERIOD_S = 0.4  # look this rarely
 STILL_PERIOD_S = 2.0  # and this rarely, once the picture has not changed for as long
 LONGEST_GAP_S = 1.0  # after a longer gap between frames, nothing that was under way still holds
 
@@ -42,7 +43,8 @@ class Tracker:
         self.gate = Gate(config.gate)
         self._rotation_deg: int = config.camera.rotation_deg
         self.trusted_eyes: TrustedEyes = (None, None)  # of the last frame
-        self._frame, self._time_s = -1, -math.inf
+        self._frame = -1
+        self._time_s = -math.inf
         self._found_s: float  # when a face was last seen, or else when looking began; infinite before the first frame
         self._searched_s: float
         self._face_number: int | None
@@ -93,14 +95,17 @@ class Tracker:
     def process(self, image: np.ndarray, time_s: float, pixels: Pixels = "bgr") -> Result:
         """The next frame of a stream, taken at `time_s` on any clock. Raises GazeInputError for a malformed frame."""
         time_s = _seconds(time_s)
-        image, ended = self._upright(image, pixels), []
+        image = self._upright(image, pixels)
+        ended = []
         if not 0 <= time_s - self._time_s <= LONGEST_GAP_S:
             self.gestures.cut_off()
             ended = self.gestures.release(self._frame + 1, round(time_s, 4))
             self._forget()
-        first, seen = self._found_s == math.inf, None
+        first = self._found_s == math.inf
+        seen = None
         if not self.idle or self._search_is_due(image, time_s):
-            self._searched_s, seen = time_s, self.observer.observe(image, time_s, thorough=first)
+            self._searched_s = time_s
+            seen = self.observer.observe(image, time_s, thorough=first)
         sample, gestures = self.interpret(seen, time_s)
         return Result(sample, ended + gestures)
 
@@ -111,15 +116,18 @@ class Tracker:
 
     def interpret(self, seen: Observation | None, time_s: float) -> Result:
         """Everything after vision."""
-        self._frame, self._time_s = self._frame + 1, time_s
-        frame, time_s = self._frame, round(time_s, 4)
+        self._frame += 1
+        self._time_s = time_s
+        frame = self._frame
+        time_s = round(time_s, 4)
         self._found_s = time_s if seen else min(self._found_s, time_s)
         if seen is None:
             self.gate.lose_face()
             return self._without_face("no_face")
         if seen.face_number != self._face_number:
-            self._face_number, self._expression = seen.face_number, ExpressionMeter()
-            self.state_reader.meet()
+            self._face_number = seen.face_number
+            self._expression = ExpressionMeter()
+            self.state_reader.reset()
         states = self.state_reader.update(time_s, seen.descriptions, self.gestures.eyes_at_rest)
         if states.blinked:
             self.observer.note_blink()
@@ -127,7 +135,8 @@ class Tracker:
         face = self._expression.update(time_s, seen.levels)
         if reason:
             self._lose_gaze()
-            point, gestures = None, self.gestures.release(frame, time_s)
+            point = None
+            gestures = self.gestures.release(frame, time_s)
         else:
             self.trusted_eyes = states.trusted(seen.eyes)
             self.learner.watch(time_s, self.trusted_eyes)
@@ -155,7 +164,8 @@ class Tracker:
 
     def interrupt(self, reason: str, elapsed_s: float) -> Result:
         """There is no frame, `elapsed_s` after the last result: end all that is held and say why."""
-        self._frame, self._time_s = self._frame + 1, max(self._time_s + elapsed_s, 0.0)
+        self._frame = self._frame + 1
+        self._time_s = max(self._time_s + elapsed_s, 0.0)
         self.gestures.cut_off()
         result = self._without_face(reason)
         self._forget()
@@ -173,9 +183,11 @@ class Tracker:
         return upright(image, pixels, self.config.camera.mirrored, self._rotation_deg)
 
     def _without_face(self, reason: str) -> Result:
-        frame, time_s = self._frame, round(self._time_s, 4)
+        frame = self._frame
+        time_s = round(self._time_s, 4)
         self._lose_gaze()
-        gestures, presence = self.gestures.release(frame, time_s), self._presence.update(time_s, False, None, False)
+        gestures = self.gestures.release(frame, time_s)
+        presence = self._presence.update(time_s, False, None, False)
         sample = Sample(frame=frame, time_s=time_s, reason=reason, presence=presence, counts=self.gestures.counts)
         return Result(sample, gestures)
 
@@ -190,7 +202,9 @@ class Tracker:
         self.gate = Gate(self.gate.limits)
         self._face_number = None
         self._presence = PresenceWatch()
-        self._found_s, self._searched_s, self._stillness = math.inf, -math.inf, Stillness()
+        self._found_s = math.inf
+        self._searched_s = -math.inf
+        self._stillness = Stillness()
 
 
 def _seconds(time_s: float) -> float:

@@ -16,8 +16,10 @@ LID_FRAMES = 3  # the last of a sitting
 
 def filmed(records: np.ndarray, rng: np.random.Generator, covered_share: float = 0.0) -> dict[str, np.ndarray]:
     """Frames of one eye in one sitting, as the network gets them, and their labels."""
-    webcam, crops = Webcam.random(rng), Crops.random(len(records), rng)
-    light, covered = with_closed_lids(records, rng), np.zeros(len(records))
+    webcam = Webcam.random(rng)
+    crops = Crops.random(len(records), rng)
+    light = with_closed_lids(records, rng)
+    covered = np.zeros(len(records))
     light += (webcam.ghost * (records["closure"] > 0.5))[:, None, None] * (light[0] - light)
     covers = {
         frame: (Cover.random(float(light[frame].mean()), rng), rng.uniform(-2.2, 3))

@@ -21,7 +21,8 @@ def _opening(right_cm: np.ndarray, down_cm: np.ndarray) -> np.ndarray:
 
 
 _PATCH_CM = places_cm(EYE_PATCH)
-_STORED_OPENING, _PATCH_OPENING = _opening(RIGHT_CM, DOWN_CM), _opening(*_PATCH_CM)
+_STORED_OPENING = _opening(RIGHT_CM, DOWN_CM)
+_PATCH_OPENING = _opening(*_PATCH_CM)
 
 
 class Cover(NamedTuple):
@@ -69,15 +70,20 @@ def _step(inside_cm: np.ndarray, softness_cm: float) -> np.ndarray:
 
 def _fingers(skin_level: float, rng: np.random.Generator) -> Drawing:
     """Side by side. The dark line between two looks much like a shut eye's lashes."""
-    count, radius_cm = rng.integers(1, 5), rng.uniform(0.65, 1.05)
+    count = rng.integers(1, 5)
+    radius_cm = rng.uniform(0.65, 1.05)
     middles_cm = (np.arange(count) - (count - 1) / 2) * radius_cm * rng.uniform(1.8, 2.15) + rng.normal(0, 0.35)
     tips_cm = radius_cm + np.abs(rng.normal(0, 0.5, count))
     level = skin_level * rng.uniform(0.65, 1.5) * (1 + rng.uniform(0, 0.1) * tile(CLOUDS, rng))
-    rim, roundness, side_light = rng.uniform(0.2, 0.75), rng.uniform(0.3, 1), rng.normal(0, 0.15)
-    nail, softness_cm = rng.normal(0.05, 0.12), rng.uniform(0.05, 0.25)
+    rim = rng.uniform(0.2, 0.75)
+    roundness = rng.uniform(0.3, 1)
+    side_light = rng.normal(0, 0.15)
+    nail = rng.normal(0.05, 0.12)
+    softness_cm = rng.uniform(0.05, 0.25)
 
     def draw(along: np.ndarray, across: np.ndarray) -> Layers:
-        aside, ahead = across - middles_cm[:, None, None], along - tips_cm[:, None, None]
+        aside = across - middles_cm[:, None, None]
+        ahead = along - tips_cm[:, None, None]
         depths = 1 - np.hypot(aside, np.minimum(ahead, 0)) / radius_cm
         lights = rim + (1 - rim) * np.clip(depths * 1.3, 0, 1) ** roundness + side_light * aside
         lights += nail * (np.hypot(aside, ahead * 0.8) < 0.6 * radius_cm)
@@ -88,7 +94,8 @@ def _fingers(skin_level: float, rng: np.random.Generator) -> Drawing:
 
 
 def _oval(level: np.ndarray, opacity: np.ndarray | float, softness_cm: float, rng: np.random.Generator) -> Drawing:
-    length_cm, width_cm = rng.uniform(1.3, 4), rng.uniform(1.1, 3.5)
+    length_cm = rng.uniform(1.3, 4)
+    width_cm = rng.uniform(1.1, 3.5)
 
     def draw(along: np.ndarray, across: np.ndarray) -> Layers:
         inside_cm = (1 - np.hypot(along / length_cm - 1, across / width_cm)) * min(length_cm, width_cm)
@@ -114,7 +121,9 @@ def _sunglasses(_: float, rng: np.random.Generator) -> Drawing:
 
 
 def _hair(_: float, rng: np.random.Generator) -> Drawing:
-    level, spacing_cm, phase = 10 + 130 * rng.random() ** 2, rng.uniform(0.05, 0.3), rng.uniform(0, math.tau)
+    level = 10 + 130 * rng.random() ** 2
+    spacing_cm = rng.uniform(0.05, 0.3)
+    phase = rng.uniform(0, math.tau)
 
     def draw(along: np.ndarray, across: np.ndarray) -> Layers:
         strands = np.sin(across / spacing_cm + phase) * np.sin(0.37 * across / spacing_cm + 0.3 * along)

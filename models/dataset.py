@@ -34,7 +34,8 @@ RECORD = np.dtype(
     ]
 )
 Kind = Literal["looks", "grids"]
-BAND_PX, RENDER_PX_PER_CM = (240, 84), 19.0
+BAND_PX = (240, 84)
+RENDER_PX_PER_CM = 19.0
 PEOPLE_PER_FILE = 100
 GRID_SEED = 500_000  # the people of grids are new to the eye network, as players are
 UNSEEN_SEED = 1_000_000  # people from here on are never trained on
@@ -46,16 +47,17 @@ def render_pair(renderer: Renderer, person: Person, scene: Scene, miss_cm: tuple
     lens = Lens(RENDER_PX_PER_CM * scene.position_cm[2], BAND_PX[0] / 2, BAND_PX[1] / 2 + RENDER_PX_PER_CM * miss_cm[1])
     middle_cm = scene.position_cm - 0.8 * scene.head_axes[:, 2] - 0.3 * scene.head_axes[:, 1]  # of the eyes' corners
     lens = Lens(lens.focal_px, *(lens.centre_x_px, lens.centre_y_px) + RENDER_PX_PER_CM * middle_cm[:2])
-    picture, pair = renderer.render(person, scene, lens, BAND_PX), np.zeros(2, RECORD)
+    picture = renderer.render(person, scene, lens, BAND_PX)
+    pair = np.zeros(2, RECORD)
     for side, (record, eye) in enumerate(zip(pair, picture.eyes, strict=True)):
         view = view_of(lens, eye.points_cm[:2].mean(0) + (*miss_cm, 0), scene.head_axes.T.tolist(), side)
-        record["patch"] = cut(picture.image, view.placement, STORED)
-        parts = cut(picture.parts, view.placement, STORED)
+        record["patch"] = cut(picture.image, view.footprint, STORED)
+        parts = cut(picture.parts, view.footprint, STORED)
         masks = np.dstack([parts > 128, parts > 213]).astype("u1") * 255
         record["masks"] = cv2.resize(masks, (MASKS.width_px, MASKS.height_px), interpolation=cv2.INTER_AREA)
         record["gaze_deg"] = angles(into(view.axes, eye.gaze))
         record["head_deg"] = view.head_deg
-        middle, right, down = ((part.real, part.imag) for part in view.placement)
+        middle, right, down = ((part.real, part.imag) for part in view.footprint)
         record["points_cm"] = (lens.project(eye.points_cm) - middle) @ np.linalg.inv((right, down))
         record["gap_cm"] = eye.gap_cm
         record["openness"] = eye.openness
@@ -68,7 +70,8 @@ def render_pair(renderer: Renderer, person: Person, scene: Scene, miss_cm: tuple
 
 
 def render_sitting(renderer: Renderer, kind: Kind, seed: int) -> np.ndarray:
-    person, rng = Person(renderer.model, seed), np.random.default_rng([seed, 3])
+    person = Person(renderer.model, seed)
+    rng = np.random.default_rng([seed, 3])
     scenes = look_scenes(rng) if kind == "looks" else grid_scenes(rng)
     if kind == "grids" or rng.random() > EYELESS_SHARE:
         return np.array([render_pair(renderer, person, scene) for scene in scenes])
@@ -84,7 +87,8 @@ def render_sitting(renderer: Renderer, kind: Kind, seed: int) -> np.ndarray:
 def rendered_set(head: Path, folder: Path, kind: Kind, seeds: range) -> np.ndarray:
     """The sittings of these people, in files of a hundred. Only those that the folder lacks are rendered."""
     folder.mkdir(parents=True, exist_ok=True)
-    renderer, parts = None, []
+    renderer = None
+    parts = []
     for first in seeds[::PEOPLE_PER_FILE]:
         people = range(first, min(first + PEOPLE_PER_FILE, seeds.stop))
         path = folder / f"{kind}-{people.start}-{people.stop}.npy"

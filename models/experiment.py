@@ -16,7 +16,9 @@ from models.render.person import LID_SHAPES
 
 def misses_deg(sittings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """People x looks x eyes x axes, after the webcam's damage; and the weight that the network gives each."""
-    session, misses, weights = load(EYE_NETWORK), [], []
+    session = load(EYE_NETWORK)
+    misses = []
+    weights = []
     for number, sitting in enumerate(sittings[:, 1:-LID_FRAMES]):
         eyes = [filmed(sitting[:, side], np.random.default_rng(number)) for side in (0, 1)]  # through one webcam
         read = [session.run(None, {"patches": e["patch"], "head_deg": e["head_deg"].astype("f4")})[0] for e in eyes]
@@ -41,7 +43,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     sittings = rendered_set(args.head, args.work, "looks", range(UNSEEN_SEED, UNSEEN_SEED + args.people))
     misses, weights = misses_deg(sittings)
-    people, errors = sittings[:, 0, 0], errors_deg(misses, weights, calibrated=True)
+    people = sittings[:, 0, 0]
+    errors = errors_deg(misses, weights, calibrated=True)
     print(f"uncalibrated {errors_deg(misses, weights, calibrated=False).mean():.1f}°, calibrated {errors.mean():.1f}°")
     print(f"one eye alone {errors_deg(misses[:, :, :1], weights[:, :, :1], calibrated=True).mean():.1f}°")
     tones = (people["tone"] * 3).astype(int)

@@ -17,7 +17,8 @@ def vertices_of(path: Path) -> np.ndarray:
 
 def triangles_of(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """Their vertices, and each one's material, numbered in the file's order."""
-    triangles, materials = [], []
+    triangles = []
+    materials = []
     material = -1
     for kind, *words in filter(None, map(str.split, path.read_text().splitlines())):
         if kind == "usemtl":

@@ -15,7 +15,8 @@ RATES_FPS = (6, 7.5, 10, 12, 15, 15, 20, 24, 25, 30, 30, 30, 30, 60, 60)
 BLINK_S = 0.4
 AJAR_SHARE = 0.5  # of eyes: they count as shut with a slit left, as gentle lids leave one
 SHUT_FROM = 0.7  # of the script's closure
-NARROWED_BELOW, DOWN_BELOW_DEG = 0.7, -30.0  # of the usual gap; the look's pitch
+NARROWED_BELOW = 0.7  # of the usual gap
+DOWN_BELOW_DEG = -30.0  # the look's pitch
 
 
 def film(grid: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -28,7 +29,8 @@ def film(grid: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
     lame = rng.integers(2) if rng.random() < 0.05 else None  # a lid that never opens
     exposure_s = min(rng.uniform(0.3, 1) / fps, 0.1)
     ticks = ((times_s[:, None] - exposure_s * np.array([0.17, 0.5, 0.83])) / TICK_S).astype(int).clip(0)
-    webcam, shake = Webcam.random(rng), rng.uniform(0.1, 0.8)
+    webcam = Webcam.random(rng)
+    shake = rng.uniform(0.1, 0.8)
     covers = _covers(times_s, float(grid["patch"][0].mean()), rng)
     eyes = []
     for side, (cover, reaches_cm) in enumerate(covers):
@@ -70,12 +72,14 @@ def _grid_shares(looks: np.ndarray, squint: np.ndarray, closure: np.ndarray, clo
 
 def _covers(times_s: np.ndarray, skin_level: float, rng: np.random.Generator) -> list[tuple[Cover, np.ndarray]]:
     """For each eye, a cover and its reach on each frame; NaN while it is far away."""
-    cover, reaches_cm = Cover.random(skin_level, rng), np.full(len(times_s), np.nan)
+    cover = Cover.random(skin_level, rng)
+    reaches_cm = np.full(len(times_s), np.nan)
     absent = (cover, reaches_cm)
     if rng.random() > 0.3:
         return [absent, absent]
     reach_cm = rng.uniform(-1.5, 3)
-    from_s, moving_s = rng.uniform(0, 0.8 * times_s[-1]), rng.uniform(0.05, 0.5)
+    from_s = rng.uniform(0, 0.8 * times_s[-1])
+    moving_s = rng.uniform(0.05, 0.5)
     course = np.interp(times_s, from_s + np.cumsum([0, moving_s, rng.uniform(0.5, 4), moving_s]), (0, 1, 1, 0))
     if rng.random() < 0.3:  # a patch, glare or the picture's edge, for the whole film
         course[:] = 1
@@ -96,7 +100,8 @@ def _filmed_eye(
 ) -> dict[str, np.ndarray]:
     shown = shares + ghost * (shares.mean(0) - shares)
     light = (shown @ with_closed_lids(grid, rng).reshape(len(grid), -1)).reshape(-1, *STORED.size_px[::-1])
-    covered, covered_frames = np.zeros(FRAMES), np.flatnonzero(np.isfinite(reaches_cm))
+    covered = np.zeros(FRAMES)
+    covered_frames = np.flatnonzero(np.isfinite(reaches_cm))
     for frame in covered_frames:
         covered[frame] += cover.before_lens(light[frame], reaches_cm[frame])
     exposure = 1 + 0.1 * rng.random() * np.sin(np.arange(FRAMES, dtype="f4") * rng.uniform(0, 0.2))
@@ -117,7 +122,8 @@ def _filmed_eye(
 def _labels(
     grid: np.ndarray, shares: np.ndarray, closure: np.ndarray, covered: np.ndarray, moving: np.ndarray
 ) -> dict[str, np.ndarray]:
-    pitch_deg, gap_cm = shares @ grid["gaze_deg"][:, 1], shares @ grid["gap_cm"]
+    pitch_deg = shares @ grid["gaze_deg"][:, 1]
+    gap_cm = shares @ grid["gap_cm"]
     by_look = grid["gap_cm"].reshape(LOOKS, -1)
     gap_share = shares @ (by_look / by_look[:, :1]).ravel()
     kind = np.select(

@@ -10,7 +10,7 @@ from models.scenes import SHUT_CLOSURE
 
 READABLE_CLOSURE, READABLE_COVER = 0.45, 0.15  # beyond these the iris is too hidden to teach gaze
 PLAIN_GAP_CM = 0.6  # a narrower eye counts for less
-LEAST_SHOWN_CM2 = 0.2  # an open eye that shows less of itself, behind a brow or a nose, teaches nothing
+MIN_SHOWN_CM2 = 0.2  # an open eye that shows less of itself, behind a brow or a nose, teaches nothing
 SHUT_WEIGHT = 2.0  # where a shut eye and a slit look alike, real eyes are more often shut than rendered ones
 NEARLY_SHUT = 0.55  # lids only pass through this on their way
 USUAL_SPREAD_DEG = 2.5
@@ -24,7 +24,7 @@ def losses(network: EyeNetwork, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     read = Outputs(*(output.unflatten(0, shape) for output in flat))
     rendered = batch["gap_cm"].isfinite()  # real frames are labelled with gaze alone
     batch = {name: value.nan_to_num(PLAIN_GAP_CM) for name, value in batch.items()}
-    shown = ~rendered | (batch["masks"][..., 0].sum((2, 3)) > LEAST_SHOWN_CM2 * MAP.px_per_cm**2)
+    shown = ~rendered | (batch["masks"][..., 0].sum((2, 3)) > MIN_SHOWN_CM2 * MAP.px_per_cm**2)
     clear = batch["covered"] < READABLE_COVER
     looking = (shown & clear & (batch["closure"] < READABLE_CLOSURE)) * (batch["gap_cm"] / PLAIN_GAP_CM).clamp(max=1)
     return (
@@ -67,7 +67,9 @@ def _lid_losses(network: EyeNetwork, read: Outputs, batch: dict[str, Tensor], se
     shut = (batch["closure"] > SHUT_CLOSURE).float()
     seen = seen * torch.where(shut > 0, SHUT_WEIGHT, (batch["gap_cm"] / PLAIN_GAP_CM).clamp(0.5, 1) ** 2)
     seen = seen * torch.where((shut == 0) & (batch["closure"] > NEARLY_SHUT), 0.3, 1)
-    usual_code, usual_gap_cm, usual_squint = read.lid_code[:, :1], batch["gap_cm"][:, :1], batch["squint"][:, :1]
+    usual_code = read.lid_code[:, :1]
+    usual_gap_cm = batch["gap_cm"][:, :1]
+    usual_squint = batch["squint"][:, :1]
     compared = network.comparison(torch.cat([read.lid_code, read.lid_code - usual_code], 2))
     wanted = torch.stack([batch["gap_cm"] - usual_gap_cm, batch["closure"], (batch["squint"] - usual_squint) / 2], 2)
     alone = (read.gap_cm - batch["gap_cm"]).abs() + 2 * (read.closure - batch["closure"]).square()

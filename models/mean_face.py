@@ -15,14 +15,16 @@ from models.render.person import Person
 from models.render.renderer import Renderer, Scene
 from models.scenes import Sitting
 
-PEOPLE, SIDE_PX = 300, 320
+PEOPLE = 300
+SIDE_PX = 320
 POSITION_CM = np.array([0, 0, 55.0])
 LENS = Lens(620, SIDE_PX / 2, 0.4 * SIDE_PX)
 
 
 def meshed_renders(renderer: Renderer, spread_deg: tuple[float, float, float]) -> Iterator[tuple[Array, Array, float]]:
     """Each person once: the mesh's landmarks, the true yaw, pitch and roll, and the eyes' true depth."""
-    lock, rng = FaceLock(), np.random.default_rng(0)
+    lock = FaceLock()
+    rng = np.random.default_rng(0)
     for seed in range(PEOPLE):
         pose_deg = rng.uniform(-1, 1, 3) * spread_deg
         target_cm = POSITION_CM + POSITION_CM[2] * direction(*rng.normal(pose_deg[:2], 10))
@@ -46,18 +48,21 @@ def _is_bony(points_cm: Array) -> Array:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("head", type=Path, help="the head, as models.facekit packs it")
-    renderer, shapes = Renderer(HeadModel(parser.parse_args().head, eyes_only=False)), []
+    renderer = Renderer(HeadModel(parser.parse_args().head, eyes_only=False))
+    shapes = []
     for landmarks, pose_deg, depth_cm in meshed_renders(renderer, (15, 12, 5)):
         points, facing = facing_points(landmarks, LENS)
         points -= points[np.ravel(EYE_CORNERS)].mean(axis=0)
         shapes.append(points @ np.array(facing) @ rotation(*pose_deg) * depth_cm / LENS.focal_px)
     # Landmarks that expressions and identities move count for less.
-    points_cm, weights = np.mean(shapes, axis=0), 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
+    points_cm = np.mean(shapes, axis=0)
+    weights = 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
     weights *= _is_bony(points_cm)
     np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1.0, 0.0))
 
     fitter = HeadFitter()
-    true_deg, read_deg = [], []
+    true_deg = []
+    read_deg = []
     for landmarks, pose_deg, _ in meshed_renders(renderer, (40, 45, 5)):
         true_deg.append(pose_deg[1])
         read_deg.append(fitter.place(fitter.align(landmarks, LENS)[0], LENS).head.pitch_deg + REAL_PITCH_DEG)

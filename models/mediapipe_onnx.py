@@ -25,7 +25,8 @@ MODELS = {
     "mesh": ("face_landmark/face_landmark.tflite", 0.0),
 }
 DTYPES = {tflite.TensorType.FLOAT32: "f4", tflite.TensorType.FLOAT16: "f2", tflite.TensorType.INT32: "i4"}
-TO_NCHW, TO_NHWC = [0, 3, 1, 2], [0, 2, 3, 1]
+TO_NCHW = [0, 3, 1, 2]
+TO_NHWC = [0, 2, 3, 1]
 
 
 def fetch_wheel() -> zipfile.ZipFile:
@@ -76,11 +77,13 @@ class Converter:
 
     def add_operator(self, operator: Any) -> None:
         kind = tflite.opcode2name(self.model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
-        inputs, output = operator.InputsAsNumpy().tolist(), operator.Outputs(0)
+        inputs = operator.InputsAsNumpy().tolist()
+        output = operator.Outputs(0)
         if kind == "DEQUANTIZE":
             self.dequantized[output] = inputs[0]
             return
-        x, channels = self.names[inputs[0]], self.shape(inputs[0])[-1]
+        x = self.names[inputs[0]]
+        channels = self.shape(inputs[0])[-1]
         match kind:
             case "CONV_2D" | "DEPTHWISE_CONV_2D":
                 depthwise = kind != "CONV_2D"
@@ -140,7 +143,8 @@ class Converter:
 
 
 def _options(operator: Any, kind: Any) -> Any:
-    table, options = operator.BuiltinOptions(), kind()
+    table = operator.BuiltinOptions()
+    options = kind()
     options.Init(table.Bytes, table.Pos)
     return options
 

@@ -8,11 +8,14 @@ from torch import Tensor, nn
 from models.batches import MAP
 
 DEGREES = 20.0  # angles are divided by this inside the network
-POINTS, SPOTS = 5, 8  # heat maps: the labelled points, then places of the network's own choosing
-FINE, COARSE, WIDTH = 32, 48, 96  # channels on the two grids, and of the dense layers
+POINTS = 5  # heat maps of the labelled points
+SPOTS = 8  # of all heat maps: the rest are places of the network's own choosing
+FINE = 32  # channels on the fine grid
+COARSE = 48  # and on the coarse one
+WIDTH = 96  # of the dense layers
 LID_CODE_SIZE = 16
 CELLS = MAP.width_px * MAP.height_px
-LEAST_VARIANCE = 4.0  # of a patch's levels: keeps a blank patch blank
+MIN_VARIANCE = 4.0  # of a patch's levels: keeps a blank patch blank
 
 
 class Outputs(NamedTuple):
@@ -39,7 +42,7 @@ def dense(inputs: int, outputs: int) -> nn.Sequential:
 
 def _standardised(patches: Tensor) -> Tensor:
     """Each patch at zero mean and unit spread."""
-    image = nn.functional.layer_norm(patches.float(), [int(n) for n in patches.shape[1:]], eps=LEAST_VARIANCE)
+    image = nn.functional.layer_norm(patches.float(), [int(n) for n in patches.shape[1:]], eps=MIN_VARIANCE)
     return image[:, None].contiguous(memory_format=torch.channels_last)
 
 

@@ -13,7 +13,8 @@ from gazeinput.calibration.belief import OF_EYES, POPULATION_FILE, UNKNOWNS, Bel
 from gazeinput.calibration.fit import Fixation, Looks
 from gazeinput.events import Point
 
-FIRST_PERSON, LOOKS = 10_000, 30  # the benchmarks' people are others
+FIRST_PERSON = 10_000  # the benchmarks' people are others
+LOOKS = 30
 WIDE_SPREAD = [10, 10, 5, 5, 0.4, 0.4, 0.2, 0.2, 0.3, 0.3, 3]  # of OF_EYES
 
 
@@ -31,7 +32,10 @@ def measure(people: int) -> Population:
     spread = np.zeros(UNKNOWNS)
     spread[OF_EYES] = WIDE_SPREAD
     wide = Belief(np.zeros(UNKNOWNS), np.diag(spread**2))
-    means, doubts, noises_deg, spreads_deg = [], [], [], []
+    means = []
+    doubts = []
+    noises_deg = []
+    spreads_deg = []
     for number in range(FIRST_PERSON, FIRST_PERSON + people):
         rng = np.random.default_rng(number)
         studio = Studio(number, MONITOR, head_follows=rng.uniform(0, 0.5))

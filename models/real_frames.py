@@ -24,8 +24,11 @@ def read_person(folder: Path) -> np.ndarray:
 
     The folder has a `labels.csv` as for `gazeinput calibrate`, and a `setup.toml` with the screen's size and the lens.
     """
-    config, lock, fitter = load_config(folder / "setup.toml"), FaceLock(), HeadFitter()
-    setup, fov_deg = Setup.of(config.screen, config.camera), config.camera.horizontal_fov_deg
+    config = load_config(folder / "setup.toml")
+    lock = FaceLock()
+    fitter = HeadFitter()
+    setup = Setup.of(config.screen, config.camera)
+    fov_deg = config.camera.horizontal_fov_deg
     if not setup.size_known or fov_deg is None:
         raise GazeInputError(f"{folder / 'setup.toml'}: needs width_cm, height_cm and horizontal_fov_deg")
     records = []
@@ -38,8 +41,9 @@ def read_person(folder: Path) -> np.ndarray:
         fit = fitter.place(fitter.align(mesh.landmarks, lens)[0], lens)
         target_cm = np.array([*setup.screen.place_cm(target.x, target.y), 0]) if target else np.zeros(3)
         for side, eye_cm in enumerate(fit.eyes_cm):
-            record, view = np.zeros((), RECORD), view_of(lens, eye_cm, fit.axes, side)
-            record["patch"], record["head_deg"] = cut(image, view.placement, STORED), view.head_deg
+            record = np.zeros((), RECORD)
+            view = view_of(lens, eye_cm, fit.axes, side)
+            record["patch"], record["head_deg"] = cut(image, view.footprint, STORED), view.head_deg
             record["gaze_deg"] = angles(into(view.axes, target_cm - eye_cm))
             record["gap_cm"] = np.nan
             records.append(record)

@@ -65,8 +65,10 @@ class Sitting:
 
     def open_eyes(self, rng: np.random.Generator, expressive: bool) -> Expression:
         """Lids move apart from gaze, so that the network reads pitch from the iris wherever it can."""
-        squint, shapes = self.resting_squint + rng.normal(0, 0.06), {}
-        lift_cm, lower_lift_cm = self.resting_lift_cm + rng.normal(0, 0.035), rng.normal(0, 0.015)
+        squint = self.resting_squint + rng.normal(0, 0.06)
+        shapes = {}
+        lift_cm = self.resting_lift_cm + rng.normal(0, 0.035)
+        lower_lift_cm = rng.normal(0, 0.015)
         if expressive and rng.random() < 0.7:  # a smile
             smile = rng.uniform(0.3, 1)
             squint += smile * rng.uniform(0, 0.9)
@@ -81,9 +83,11 @@ class Sitting:
 
 def look_scenes(rng: np.random.Generator) -> list[Scene]:
     """Looks all over a screen. The last three have a squint, a closure and a wink."""
-    sitting, scenes = Sitting.random(rng), []
+    sitting = Sitting.random(rng)
+    scenes = []
     for index in range(LOOK_FRAMES):
-        gaze_deg, expression = sitting.look_at_screen(rng), sitting.open_eyes(rng, rng.random() < 0.35)
+        gaze_deg = sitting.look_at_screen(rng)
+        expression = sitting.open_eyes(rng, rng.random() < 0.35)
         if index == LOOK_FRAMES - 3 and rng.random() < 0.5:
             gaze_deg = _look_at_keyboard(sitting, rng)
         elif index == LOOK_FRAMES - 3:
@@ -93,7 +97,8 @@ def look_scenes(rng: np.random.Generator) -> list[Scene]:
             squeeze = np.full(2, rng.uniform(0, 1.3) if rng.random() < 0.25 else sitting.resting_squint)
             expression = replace(expression, closure=_pair(closure), squint=_pair(squeeze))
         elif index == LOOK_FRAMES - 1:
-            effort, sides = rng.uniform(0, 1.5), rng.permutation(2)
+            effort = rng.uniform(0, 1.5)
+            sides = rng.permutation(2)
             closure = np.array([rng.uniform(0.4, 0.8) if rng.random() < 0.15 else _shut(rng), 0.5 * rng.random() ** 2])[
                 sides
             ]

@@ -7,7 +7,8 @@ import numpy as np
 from models.scenes import KEYBOARD, LOOKS, SQUINTS
 
 TICK_S = 0.005  # of a script
-BLINK_DEPTH, TWITCH_DEPTH = 0.42, 0.25  # of closure: a blink is at least the first; in between, either answer will do
+BLINK_DEPTH = 0.42  # of closure: a blink is at least this deep
+TWITCH_DEPTH = 0.25  # between the two, either answer will do
 BLINK_TOLD_S = (0.04, 0.14)  # after the lids are half way back
 UNKNOWN = -1.0  # as a label: either answer will do
 
@@ -16,7 +17,8 @@ class Script:
     """Curves over time. Each event adds to them from `now_s`, and moves that on."""
 
     def __init__(self, seconds: float, half_closure: float, rng: np.random.Generator) -> None:
-        self.rng, self._half_closure = rng, half_closure
+        self.rng = rng
+        self._half_closure = half_closure
         self.times_s = np.arange(0, seconds + 1, TICK_S)
         self.closure = np.zeros((2, len(self.times_s)))
         self.squint = np.zeros((2, len(self.times_s)))  # counted in the grid's steps
@@ -37,7 +39,8 @@ class Script:
             self.now_s += rng.uniform(0.05, 0.3) if rng.random() < 0.2 else rng.uniform(0.3, 1.8)
 
     def blink(self) -> None:
-        rng, slowness = self.rng, np.exp(self.rng.normal(0, 0.3))
+        rng = self.rng
+        slowness = np.exp(self.rng.normal(0, 0.3))
         depth = min(rng.uniform(0.2, 1.7), 1)
         held_s = rng.uniform(0, 0.3 if rng.random() < 0.15 else 0.07) * depth**2
         if rng.random() < 0.25:
@@ -51,8 +54,11 @@ class Script:
         self._close_both(1, 0.04 + 0.4 * rng.random() ** 2, self._hold_s(), 0.04 + 0.4 * rng.random() ** 1.5, squint)
 
     def wink(self) -> None:
-        rng, side = self.rng, self.rng.integers(2)
-        closing_s, held_s, opening_s = rng.uniform(0.03, 0.22), self._hold_s(), rng.uniform(0.04, 0.3)
+        rng = self.rng
+        side = self.rng.integers(2)
+        closing_s = rng.uniform(0.03, 0.22)
+        held_s = self._hold_s()
+        opening_s = rng.uniform(0.04, 0.3)
         shape = self._pulse(self.now_s, closing_s, held_s, opening_s)
         squint = rng.integers(SQUINTS)
         self.closure[side] += shape
@@ -81,7 +87,9 @@ class Script:
     def droop(self) -> None:
         """Sleepy lids, or a wink that only goes half way."""
         rng = self.rng
-        falling_s, held_s, rising_s = rng.uniform(0.1, 0.7), 0.5 + self._hold_s(), rng.uniform(0.2, 0.6)
+        falling_s = rng.uniform(0.1, 0.7)
+        held_s = 0.5 + self._hold_s()
+        rising_s = rng.uniform(0.2, 0.6)
         sides = np.ones(2) if rng.random() < 0.5 else rng.permutation(2)
         self.closure += np.outer(self._half_closure * sides, self._pulse(self.now_s, falling_s, held_s, rising_s))
         self._hold_with_blink(falling_s, held_s, rising_s)
@@ -108,7 +116,8 @@ class Script:
     def _close_both(self, depth: float, closing_s: float, held_s: float, opening_s: float, squint: float) -> None:
         rng = self.rng
         for side in 0, 1:
-            late_s, share = rng.uniform(0, 0.015), 1 if depth == 1 else rng.uniform(0.85, 1.15)
+            late_s = rng.uniform(0, 0.015)
+            share = 1 if depth == 1 else rng.uniform(0.85, 1.15)
             shape = self._pulse(self.now_s + late_s, closing_s, held_s, opening_s * rng.uniform(0.85, 1.2))
             self.closure[side] += depth * share * shape
             self.squint[side] += squint * shape

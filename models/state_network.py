@@ -10,7 +10,8 @@ from gazeinput.eyes.state import KINDS
 from gazeinput.observation import DESCRIPTION_SIZE
 from models.network import dense
 
-OWN, OTHER = 64, 24  # features of an eye itself, and those that its fellow gets to see
+OWN = 64  # features of an eye itself
+OTHER = 24  # those of them that its fellow gets to see
 
 
 class States(NamedTuple):

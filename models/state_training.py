@@ -29,20 +29,26 @@ FILM = np.dtype(
         ("blinked", "f4", FRAMES),
     ]
 )
-FILMS, SHOWN_FRAMES, STILLS = 40, 96, 8  # in a batch; of each film that are learned from; of each film, as stills
+FILMS = 40  # in a batch
+SHOWN_FRAMES = 96  # of each film that are learned from
+STILLS = 8  # of each film, as stills
 BLINK_WEIGHT = 3.0
-NEW_PLAYER_SHARE, BLURRED_SHUT_SHARE, BLURRED_DOWN_SHARE = 0.25, 0.1, 0.85
+NEW_PLAYER_SHARE = 0.25
+BLURRED_SHUT_SHARE = 0.1
+BLURRED_DOWN_SHARE = 0.85
 SLIT_SHARE = 0.5  # of the usual gap
 GAP, GAZE_PITCH, HEAD_PITCH = 1, 2, 3  # places in a description
 SHUT_WEIGHT = 1.4  # real eyes that look both shut and like slits are more often shut than rendered ones
 DOWN_WEIGHT = 5.0  # but a look at the keyboard that is taken for shut eyes is a false command
 BOWING_SHARE = 0.8  # of people: they lower the head to look at the keyboard
-SHUT_KIND, HIDDEN_KIND = KINDS.index("shut"), KINDS.index("hidden")
+SHUT_KIND = KINDS.index("shut")
+HIDDEN_KIND = KINDS.index("hidden")
 
 
 def described_films(grids: np.ndarray, eye_network: Path, seed: int) -> np.ndarray:
     """One film of each grid."""
-    session, films = load(eye_network), np.zeros(len(grids), FILM)
+    session = load(eye_network)
+    films = np.zeros(len(grids), FILM)
     for index, grid in enumerate(grids):
         frames = film(grid, np.random.default_rng([seed, index]))
         patches, head_deg = (frames[name].reshape(-1, 16, *frames[name].shape[2:]) for name in ("patch", "head_deg"))
@@ -77,7 +83,8 @@ def _mean_over(described: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _vary_pitches(batch: dict[str, np.ndarray], rng: np.random.Generator) -> None:
     """A shut eye's gaze is never taught, so it must not count. A head that goes down with the lids does."""
-    described, kinds = batch["descriptions"], batch["kinds"]
+    described = batch["descriptions"]
+    kinds = batch["kinds"]
     any_pitch = (rng.uniform(-52, -15, (FILMS, 1)) + rng.normal(0, 4, (FILMS, 2))) / DEGREES
     described[..., GAZE_PITCH] += kinds[..., SHUT_KIND] * (any_pitch - described[..., GAZE_PITCH])
     down = (kinds[..., KINDS.index("looking_down")] * (described[..., GAP] < 0.6)).max(2, keepdims=True)
@@ -90,14 +97,17 @@ def _blur_shut_with_slits(batch: dict[str, np.ndarray], rng: np.random.Generator
 
     Then only the other eye, and how the lids got there, can tell.
     """
-    described, kinds = batch["descriptions"], batch["kinds"]
-    shut, seeing = kinds[..., SHUT_KIND], kinds[..., :SHUT_KIND].sum(3)
+    described = batch["descriptions"]
+    kinds = batch["kinds"]
+    shut = kinds[..., SHUT_KIND]
+    seeing = kinds[..., :SHUT_KIND].sum(3)
     narrowness = seeing * np.clip((SLIT_SHARE + 0.2 - batch["gap_share"]) / 0.2, 0, 1)
     toward_slit = _mean_over(described, narrowness > 0.9) - _mean_over(described, shut > 0.9)
     shut_blur = 0.7 * rng.random((FILMS, 2)) * (rng.random((FILMS, 2)) < BLURRED_SHUT_SHARE)
     down = kinds[..., KINDS.index("looking_down")] * np.clip((0.7 - described[..., GAP]) / 0.25, 0, 1)
     # Lids that follow a look down go on sinking. An eye that shuts gets there at once.
-    sunk, creep = np.zeros_like(down), batch["step_s"][..., 0] / rng.uniform(0.25, 1, (FILMS, 1))
+    sunk = np.zeros_like(down)
+    creep = batch["step_s"][..., 0] / rng.uniform(0.25, 1, (FILMS, 1))
     for frame in range(1, FRAMES):
         sunk[frame] = (down[frame] > 0) * (sunk[frame - 1] + creep[frame] * (1 - sunk[frame - 1]))
     at_once, later = rng.random((2, FILMS, 2)) * 0.8 + rng.random((2, FILMS, 1)) * [[[0.1]], [[0.8]]]
@@ -108,7 +118,8 @@ def _blur_shut_with_slits(batch: dict[str, np.ndarray], rng: np.random.Generator
 
 def _describe_less_clearly(batch: dict[str, np.ndarray], rng: np.random.Generator) -> None:
     """Real eyes are described less clearly than rendered ones, and each in a way of its own."""
-    described, kinds = batch["descriptions"], batch["kinds"]
+    described = batch["descriptions"]
+    kinds = batch["kinds"]
     seeing = kinds[..., :SHUT_KIND].sum(3)
     from_middle = described - _mean_over(described, seeing)
     spread = np.sqrt(_mean_over(np.square(from_middle), seeing).mean((0, 1)))
@@ -125,7 +136,8 @@ def _usual_eyes(batch: dict[str, np.ndarray], first: int, rng: np.random.Generat
     at_rest = ~(shut & ~shut.all(0)).any(2, keepdims=True)
     open_s = batch["trusted"] * at_rest * batch["step_s"][..., 0]
     open_s[:first] *= rng.random((FILMS, 1)) > NEW_PLAYER_SHARE
-    usual, usuals = UsualEyes((FILMS, 2)), []
+    usual = UsualEyes((FILMS, 2))
+    usuals = []
     for frame in range(first + SHOWN_FRAMES):
         usuals.append(usual.description.copy())
         usual.learn(batch["descriptions"][frame], open_s[frame])
@@ -137,7 +149,8 @@ def state_losses(network: StateNetwork, batch: dict[str, Tensor]) -> dict[str, T
         blank = frames["usual"].new_zeros(1, 2 * frames["usual"].shape[1], MEMORY_SIZE)
         return network(frames["descriptions"], frames["usual"], frames["step_s"], blank)[0]
 
-    states, told = states_of(batch), batch["blinked"] != UNKNOWN
+    states = states_of(batch)
+    told = batch["blinked"] != UNKNOWN
     blink_loss = binary_cross_entropy_with_logits(states.blinked_logit, batch["blinked"].clamp(0), reduction="none")
     # A still is the first frame of a film.
     stills = {name: values[:: SHOWN_FRAMES // STILLS].flatten(0, 1)[None] for name, values in batch.items()}
@@ -150,7 +163,8 @@ def state_losses(network: StateNetwork, batch: dict[str, Tensor]) -> dict[str, T
 
 
 def _frame_losses(states: States, batch: dict[str, Tensor], down_weight: float = 1.0) -> dict[str, Tensor]:
-    log_shares, kinds = states.kind_logits.log_softmax(3), batch["kinds"]
+    log_shares = states.kind_logits.log_softmax(3)
+    kinds = batch["kinds"]
     seeing = kinds[..., :SHUT_KIND].sum(3)
     log_seeing = log_shares[..., :SHUT_KIND].logsumexp(3)
     # Gestures rest on whether an eye sees, is shut or is hidden. The way in which it sees matters less.

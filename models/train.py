@@ -24,7 +24,8 @@ from models.real_frames import read_person
 from models.state_network import StateNetwork, Step
 from models.training import export, tensors, train
 
-PEOPLE_A_BATCH, FILMS_A_GRID = 16, 3
+PEOPLE_A_BATCH = 16
+FILMS_A_GRID = 3
 
 
 def train_eyes(sittings: np.ndarray, steps: int, seed: int, checkpoint: Path, out: Path) -> None:
@@ -98,7 +99,8 @@ def main() -> None:
     torch.set_num_threads(1)  # a second thread gains little on batches this small
     torch.set_flush_denormal(True)
     args.out.mkdir(parents=True, exist_ok=True)
-    eye_network, state_network = args.out / EYE_NETWORK.name, args.out / STATE_NETWORK.name
+    eye_network = args.out / EYE_NETWORK.name
+    state_network = args.out / STATE_NETWORK.name
 
     real = [read_person(folder) for folder in args.real]
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:

@@ -11,8 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-PEAK_RATE, WEIGHT_DECAY, WARM_UP_STEPS = 3e-3, 0.05, 200
-LEAST_MATRIX = 1000  # layers with fewer weights, the first and the last ones, suit Adam better than Muon
+PEAK_RATE = 3e-3
+WEIGHT_DECAY = 0.05
+WARM_UP_STEPS = 200
+MIN_MATRIX = 1000  # layers with fewer weights, the first and the last ones, suit Adam better than Muon
 CHECKPOINT_STEPS = 500
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 Losses = Callable[[np.random.Generator], dict[str, Tensor]]  # of a new batch
@@ -52,8 +54,8 @@ def tensors(arrays: dict[str, np.ndarray]) -> dict[str, Tensor]:
 def train(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint: Path) -> None:
     """Train to the last step, going on from the checkpoint if there is one."""
     network.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    matrices = [w for w in network.parameters() if w.numel() >= LEAST_MATRIX]
-    others = [w for w in network.parameters() if w.numel() < LEAST_MATRIX]
+    matrices = [w for w in network.parameters() if w.numel() >= MIN_MATRIX]
+    others = [w for w in network.parameters() if w.numel() < MIN_MATRIX]
     optimisers = [Muon(matrices), torch.optim.AdamW(others, PEAK_RATE, fused=True)]
     stateful: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
     start = 0
@@ -61,7 +63,8 @@ def train(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint:
         start, *states = torch.load(checkpoint, map_location=DEVICE)
         for part, state in zip(stateful, states, strict=True):
             part.load_state_dict(state)
-    began, totals = time.monotonic(), dict[str, float]()
+    began = time.monotonic()
+    totals = dict[str, float]()
     for step in range(start, steps):
         rate = PEAK_RATE * min((step + 1) / WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.7)
         terms = losses(np.random.default_rng([seed, step]))  # a resumed run sees the same batches

@@ -54,7 +54,8 @@ class Webcam:
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Webcam":
-        chance, uniform = rng.random, rng.uniform
+        chance = rng.random
+        uniform = rng.uniform
         low, high = CAMERA_PX_PER_CM
         scale = min(low * (high / low) ** chance() ** 0.8 / STORED.px_per_cm, 1)
         return cls(

@@ -11,7 +11,7 @@ import pytest
 from gazeinput import GazeInputError, Sample, commands
 from gazeinput.events import Accuracy, Monitor, Progress, Result, Status
 from gazeinput.pygame import Binding, GazeInput, Imitation, Script
-from gazeinput.pygame.window import Placement, surface_mapping
+from gazeinput.pygame.window import Placement, screen_rect
 from tests.helpers import lines_of, stays, trackers_on, until
 
 pytestmark = pytest.mark.usefixtures("display")
@@ -225,7 +225,7 @@ FULL_HD = Monitor(0, 0, 1920, 1080)
     ids=["windowed", "second monitor", "HiDPI", "SCALED and resized", "SCALED full screen"],
 )
 def test_where_the_middle_of_the_screen_is(placement, monitor, desktops, middle):
-    assert surface_mapping(placement, monitor, desktops).to_pixels(0.5, 0.5) == pytest.approx(middle)
+    assert screen_rect(placement, monitor, desktops).to_pixels(0.5, 0.5) == pytest.approx(middle)
 
 
 def test_a_game_that_letterboxes_gets_points_on_its_canvas_and_hints_go_back():

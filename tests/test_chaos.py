@@ -17,7 +17,7 @@ from gazeinput.players.profiles import ProfileStore, read_profile
 from tests.helpers import ROOT, lines_of, trackers_on, until
 
 OLD_PROFILE = ROOT / "tests/stored/profile-2.json"
-UPSETS, MOST_KILLS = 22, 4  # a game gives up a tracker that has crashed five times in a row
+UPSETS, MAX_KILLS = 22, 4  # a game gives up a tracker that has crashed five times in a row
 OPEN_FRAMES, WINK_FRAMES = 48, 24  # of winking_webcam
 CLOSING_S = 1.0  # for the tracker to hear that nobody wants the camera, on a busy machine
 
@@ -57,7 +57,7 @@ class World:
         if self.games:
             possible += [self.quit, self.kill_game, self.stall_game, self.pause_or_resume, self.gate, self.calibrate]
             possible += [self.stall_tracker, self.replug, self.spoil_frames]
-            possible += [self.kill_tracker] * (self._kills < MOST_KILLS)
+            possible += [self.kill_tracker] * (self._kills < MAX_KILLS)
             possible += [self.pause_or_resume] * 2 * any(game.paused for game in self.games)
         chosen, began_s = self._rng.choice(possible), time.monotonic()
         chosen(self._rng.choice(self.games) if self.games else None)

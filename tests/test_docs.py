@@ -9,7 +9,7 @@ import pytest
 
 import gazeinput.pygame
 from gazeinput import commands, events
-from gazeinput.bus import osc_profiles
+from gazeinput.bus import osc_addresses
 from gazeinput.bus.recording import read_recording
 from gazeinput.config import Config, checked
 from gazeinput.control.maps import ControlMap, load_map
@@ -49,7 +49,7 @@ def test_osc_addresses_and_types_are_as_documented():
     sent = {
         re.sub(r"(count|held|gesture)/.*", r"\1/NAME", address): "".join(type(value).__name__[0] for value in values)
         for message in (*read_recording(ROOT / "tests/stored/recording-1.jsonl"), calibrating)
-        for address, values in osc_profiles.native(message)
+        for address, values in osc_addresses.native(message)
     }
     assert sent == dict(re.findall(r"^\| `(/\S+)` \| `([fi]+)` \|", PROTOCOL, re.MULTILINE))
 

@@ -184,5 +184,5 @@ def test_an_expression_is_held_against_the_player_s_own_rest_and_a_flicker_is_no
 
 @pytest.mark.parametrize(("gestures", "said"), [({}, []), ({"strength": {"smile": 0.2}}, ["smile start"])])
 def test_a_setting_lets_a_faint_smile_count(gestures, said):
-    player = Timeline(Config(gestures=GestureConfig().but(**gestures))).play(10)
+    player = Timeline(Config(gestures=GestureConfig().with_changes(**gestures))).play(10)
     assert player.play(1, levels=FaceLevels(0, 11.5, 5.35, 1.6)).said == said

@@ -14,7 +14,7 @@ from gazeinput.bus.leases import Wishes
 from gazeinput.capture import camera, devices, stream
 from gazeinput.capture.names import CameraInfo
 from gazeinput.config import Config, TrackerConfig
-from gazeinput.live import display, notices, turning, video_feed
+from gazeinput.live import monitors, notices, turning, video_feed
 from gazeinput.players.profiles import ProfileStore
 from tests.helpers import until
 
@@ -119,12 +119,13 @@ def is_upright(sample):
 
 
 def test_a_screen_turned_upright_with_its_camera(live, face, monkeypatch):
-    monitors = [screeninfo.Monitor(0, 0, 1920, 1080, 530, 300)]
-    monkeypatch.setattr(display, "monitors", lambda: monitors)
+    found = [screeninfo.Monitor(0, 0, 1920, 1080, 530, 300)]
+    monkeypatch.setattr(monitors, "list_monitors", lambda: found)
     monkeypatch.setattr(turning, "CHECK_EVERY_S", 0.1)
     device, feed, run_until = live()
     # The player turns it clockwise, so the lens is on the right, and the player's head points to the image's right.
-    monitors, device.image = [screeninfo.Monitor(0, 0, 1080, 1920, 530, 300)], np.ascontiguousarray(np.rot90(face, -1))
+    found = [screeninfo.Monitor(0, 0, 1080, 1920, 530, 300)]
+    device.image = np.ascontiguousarray(np.rot90(face, -1))
     run_until(lambda sample: not is_upright(sample))
     run_until(is_upright)
     assert feed._tracker.setup.screen == pytest.approx((30, 53, 15.8, -26.5))
@@ -145,7 +146,7 @@ def test_the_monitors_are_not_polled_while_the_player_sits_there(live, monkeypat
     monkeypatch.setattr(turning, "CHECK_EVERY_S", 0.01)
     _, _, run_until = live()
     asked = []
-    monkeypatch.setattr(display, "monitors", lambda: asked.append(1) or [])
+    monkeypatch.setattr(monitors, "list_monitors", lambda: asked.append(1) or [])
     run_until(lambda sample: sample.frame > 40)
     assert not asked
 
@@ -153,7 +154,7 @@ def test_the_monitors_are_not_polled_while_the_player_sits_there(live, monkeypat
 def test_asking_for_the_monitors_leaks_nothing(x_server):
     def resident_bytes(calls):
         for _ in range(calls):
-            assert display.monitors()
+            assert monitors.list_monitors()
         gc.collect()
         return psutil.Process().memory_info().rss
 

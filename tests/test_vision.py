@@ -2,31 +2,24 @@ import cv2
 import numpy as np
 import pytest
 import skimage.data
-import skimage.transform
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gazeinput import GazeInputError
 from gazeinput.config import CameraConfig, Config, TrackerConfig
-from gazeinput.geometry import Lens, rotation
+from gazeinput.geometry import Lens
 from gazeinput.tracker import Tracker
-from gazeinput.vision.face import Detector
+from gazeinput.vision.face import Detector, Mesher
 from gazeinput.vision.flow import FaceFlow
 from gazeinput.vision.head import HeadFitter
-from gazeinput.vision.lock import FaceLock
-from gazeinput.vision.patches import EYE_PATCH, Placement, cut
+from gazeinput.vision.patches import EYE_PATCH, Footprint, cut
 from gazeinput.vision.pixels import grey, warp, warp_to_bgr
+from tests.faces import bent, landmarks_of, moved, turned_landmarks, with_open_mouth
 
 
 def play(frames, tracker=None, start_s=0.0):
     tracker = tracker or Tracker()
     return [tracker.process(frame, start_s + index / 30).sample for index, frame in enumerate(frames)]
-
-
-def moved(image, right_px=0, scale=1.0, clockwise_deg=0):
-    matrix = cv2.getRotationMatrix2D((310, 220), -clockwise_deg, scale)
-    matrix[0, 2] += right_px
-    return cv2.warpAffine(image, matrix, (640, 480))
 
 
 def nv12(image):
@@ -68,15 +61,6 @@ def test_a_malformed_frame_is_named(image, pixels, cause):
         Tracker().process(image, 0, pixels)
 
 
-def test_the_signs_of_the_contract(face):
-    still = Tracker().process_still
-    plain = still(face)
-    assert still(moved(face, right_px=-80)).head.x_cm > plain.head.x_cm + 5  # the image's left is the player's right
-    assert still(moved(face, clockwise_deg=-20)).head.roll_deg == pytest.approx(plain.head.roll_deg + 20, abs=3)
-    assert still(moved(face, scale=0.5)).head.z_cm == pytest.approx(2 * plain.head.z_cm, rel=0.06)
-    assert plain.eyes.right.x_cm - plain.eyes.left.x_cm == pytest.approx(6.3, abs=0.7)
-
-
 def test_a_mirrored_and_turned_camera_is_undone(face):
     tracker = Tracker(Config(camera=CameraConfig(mirrored=True, rotation_deg=90)))
     assert tracker.process_still(np.rot90(face[:, ::-1])) == Tracker().process_still(face)
@@ -97,19 +81,26 @@ def test_a_moving_face_is_followed(face, preset):
 )
 def test_flow_gives_the_pose_of_landmarks_that_moved_with_the_face(face, right_px, scale, turn_deg):
     lens, fitter = Lens(565, 310, 220), HeadFitter()
-    before = FaceLock().fit(face, 0, thorough=True).landmarks
-    middle, to_lens_frame = before.mean(axis=0), np.array((-1, -1, 1))
-    after = ((before - middle) * to_lens_frame) @ rotation(*turn_deg).T * to_lens_frame * scale
-    after += middle + (right_px, 0, 0)
-    bend = skimage.transform.estimate_transform("piecewise-affine", after[::3, :2], before[::3, :2])
-    bent = skimage.transform.warp(face, bend, preserve_range=True).astype("u1")
+    before = landmarks_of(face)
+    after = (turned_landmarks(before, turn_deg) - (310, 220, 0)) * scale + (310 + right_px, 220, 0)
     expected, _ = fitter.align(after, lens)
     flow = FaceFlow(face, before, fitter.align(before, lens)[0], 0j)
-    pose = flow.follow(bent, 1 / 30)
+    pose = flow.follow(bent(face, before, after), 1 / 30)
     assert pose[:3] == pytest.approx(expected[:3], abs=1.5)
     assert pose.px_per_cm == pytest.approx(expected.px_per_cm, rel=0.015)
     assert pose[4:] == pytest.approx(expected[4:], abs=1)
     assert not flow.has_new_expression()
+
+
+@pytest.mark.parametrize("preset", ["low", "default"])
+def test_a_mouth_is_read_in_time_though_the_mesh_rarely_runs_on_a_still_face(face, preset, monkeypatch):
+    runs, fit = [], Mesher.fit
+    monkeypatch.setattr(Mesher, "fit", lambda *args: runs.append(1) or fit(*args))
+    tracker = Tracker(Config(tracker=TrackerConfig(preset=preset)))
+    play([face] * 33, tracker)
+    assert len(runs) <= 5
+    samples = play([with_open_mouth(face)] * 20 + [face] * 8, tracker, start_s=1.1)
+    assert (samples[13].held, samples[-1].held) == (("mouth_open",), ())
 
 
 @pytest.mark.parametrize("preset", ["low", "default"])
@@ -133,8 +124,8 @@ def test_a_patch_is_the_same_as_from_the_whole_image_even_over_its_edge(face, x,
     width, height, scale = EYE_PATCH.width_px, EYE_PATCH.height_px, EYE_PATCH.px_per_cm
     corner = (x, y) - linear @ (width - 1, height - 1) / 2 / scale
     whole = warp(grey(face), np.c_[linear / scale, corner], width, height, border=cv2.BORDER_CONSTANT)
-    placement = Placement(complex(x, y), complex(*linear[:, 0]), complex(*linear[:, 1]))
-    assert cv2.absdiff(cut(face, placement, EYE_PATCH), whole).max() <= 2
+    footprint = Footprint(complex(x, y), complex(*linear[:, 0]), complex(*linear[:, 1]))
+    assert cv2.absdiff(cut(face, footprint, EYE_PATCH), whole).max() <= 2
 
 
 @given(st.floats(-300, 740), st.floats(-300, 580), st.floats(0.3, 4), st.floats(-3, 3))

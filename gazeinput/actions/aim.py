@@ -2,16 +2,18 @@
 
 from gazeinput.actions.view import GazeView, Pair
 from gazeinput.easing import eased_share
-from gazeinput.events import Sample
+from gazeinput.events import EYE_GESTURES, Sample
 
 HEAD_GAIN = 0.5  # with more, the head's measured shake shows, and small corrections are lost in its sway
 LANDING_S = 0.2  # after a jump the aim goes on with the point, which is still settling, and ignores the head
 SMOOTHING_S = 0.05
 SLACK_DEG = 0.2  # the head's measured angle shakes by less, so a change of direction this small moves nothing
-SWAY_DEG_PER_S, MEANT_DEG_PER_S = 2.0, 6.0  # a head at rest drifts slower than the first; the second has the full gain
+SWAY_DEG_PER_S = 2.0  # a head at rest drifts slower
+MEANT_DEG_PER_S = 6.0  # from this speed on, a turn has the full gain
 SPEED_MEMORY_S = 0.1
 # A turn of the head shifts the point too. So for this long after one, that much more of a shift is no new look.
-TURN_LINGERS_S, TURN_ERRORS = 0.4, 2.5
+TURN_LINGERS_S = 0.4
+TURN_ERRORS = 2.5
 CLOSING = 0.6  # an eye under this openness is on its way to a blink or wink, which tugs at the measured pose
 
 
@@ -46,7 +48,8 @@ class HeadSteering:
         moved = gap * max(1 - SLACK_DEG / abs(gap), 0) if gap else 0j
         self._followed += moved
         meant = (abs(self._velocity) - SWAY_DEG_PER_S) / (MEANT_DEG_PER_S - SWAY_DEG_PER_S)
-        closing = not sample.held and any(level is not None and level < CLOSING for level in sample.openness)
+        eye_is_held = not set(sample.held).isdisjoint(EYE_GESTURES)
+        closing = not eye_is_held and any(level is not None and level < CLOSING for level in sample.openness)
         return 0j if closing else moved * min(max(meant, 0), 1)
 
 
@@ -77,7 +80,8 @@ class Aim:
 
     def _jumps_to(self, point: complex) -> bool:
         if not self.may_jump:  # a look that began meanwhile is no new one afterwards
-            self._landed, self._landing_s = point, 0.0
+            self._landed = point
+            self._landing_s = 0.0
             return False
         error_px = self._gaze.error_px
         self._landing_s -= self._gaze.elapsed_s

@@ -1,9 +1,10 @@
 """Looking toward the screen's edges: as a push for a view, and as gestures that can hold a key."""
 
 import math
+from typing import Literal
 
+from gazeinput.debounce import Debounce
 from gazeinput.events import Gesture, Point, Sample
-from gazeinput.lasting import Lasting
 
 ZONES = ("look_left", "look_right", "look_up", "look_down")
 ENTER_S = 0.15  # a glance does not enter a zone
@@ -30,18 +31,17 @@ class Zones:
     def __init__(self, width: float) -> None:
         self._width = width
         self._held: set[str] = set()
-        self._entering = {name: Lasting() for name in ZONES}
+        self._entering = {name: Debounce() for name in ZONES}
 
     def update(self, sample: Sample) -> list[Gesture]:
-        point, gestures = attended_point(sample), []
+        point = attended_point(sample)
+        gestures = []
         from_edges = (point.x, 1 - point.x, point.y, 1 - point.y) if point else (math.inf,) * len(ZONES)
         for name, distance in zip(ZONES, from_edges, strict=True):
             was_held = name in self._held
-            if (
-                self._entering[name].reaches(ENTER_S, distance < self._width + STICKY * was_held, sample.time_s)
-                != was_held
-            ):
+            is_inside = distance < self._width + STICKY * was_held
+            if self._entering[name].reaches(ENTER_S, is_inside, sample.time_s) != was_held:
                 self._held ^= {name}
-                phase = "end" if was_held else "start"
-                gestures.append(Gesture(name=name, phase=phase, frame=sample.frame, time_s=sample.time_s))  # type: ignore[arg-type]
+                phase: Literal["start", "end"] = "end" if was_held else "start"
+                gestures.append(Gesture(name=name, phase=phase, frame=sample.frame, time_s=sample.time_s))
         return gestures

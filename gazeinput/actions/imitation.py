@@ -9,7 +9,9 @@ from gazeinput.actions.view import USUAL_ACCURACY, Pair
 from gazeinput.errors import GazeInputError
 
 # Most of a real error stays from look to look. These are shares of it, whose mean lengths add up to the whole.
-OFFSET, STRETCH, PER_LOOK = 0.62, 0.45, 0.5
+OFFSET = 0.62
+STRETCH = 0.45
+PER_LOOK = 0.5
 VERTICAL = 1.5  # up and down is worse by this much
 NEW_LOOK = 0.5  # of the error: a step this long is a new look
 GRID = [complex(x, y) / 8 for x in (-3, -1, 1, 3) for y in (-3, -1, 1, 3)]

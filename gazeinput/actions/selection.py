@@ -51,7 +51,9 @@ class Picker:
         point = self._gaze.point
         error_px = self._error_px or self._gaze.error_px
         share = eased_share(self._gaze.elapsed_s, EVIDENCE_S)
-        earlier, self._tracks, in_reach = self._tracks, [], []
+        earlier = self._tracks
+        self._tracks = []
+        in_reach = []
         present = [(target, box) for target in targets if (box := box_of(target))]
         identities = {id(target) for target, _ in present}
         for target, box in present:
@@ -91,7 +93,8 @@ class Dwell(Picker):
     def update(self, targets: Iterable[Any]) -> Any:
         """Call once a frame, as Picker.update. Gives a target on the frame that it is chosen, else None."""
         super().update(targets)
-        sample, step = self._gaze.sample, self._gaze.elapsed_s / self.seconds
+        sample = self._gaze.sample
+        step = self._gaze.elapsed_s / self.seconds
         self._spent = self._spent if self._picked is self._spent else None
         looked_at = None if self._spent or "eyes_shut" in sample.held else self._picked
         for track in self._tracks:
@@ -103,7 +106,8 @@ class Dwell(Picker):
             return None
         for track in self._tracks:
             track.progress = 0.0
-        self._spent, self._shown = looked_at, None
+        self._spent = looked_at
+        self._shown = None
         return looked_at.target
 
 
@@ -113,6 +117,7 @@ def _continued(earlier: list[_Track], target: Any, box: Box, present: set[int]) 
         rebuilt = id(track.target) not in present and is_same(track.target, track.box, target, box)
         if track.target is target or rebuilt:
             earlier.remove(track)
-            track.target, track.box = target, box
+            track.target = target
+            track.box = box
             return track
     return _Track(target, box)

@@ -56,7 +56,8 @@ class Actions:
 
     def take_changes(self) -> list[tuple[str, bool]]:
         """Since the last call, in order: the action, and whether it is now held."""
-        changes, self._changes = self._changes, []
+        changes = self._changes
+        self._changes = []
         return changes
 
     def take(self, gestures: Iterable[Gesture], time_s: float) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gazeinput.bus.osc_profiles import Osc
+from gazeinput.bus.osc_addresses import Osc
 from gazeinput.config import OscTarget
 from gazeinput.easing import eased_share
 from gazeinput.events import Head, Message, Sample
@@ -14,7 +14,7 @@ from gazeinput.geometry import Array, angles, direction, frame_along, pose_angle
 
 OPENTRACK_REST_CM = 60.0
 GLANCE_S = 0.25  # a view follows the eyes this slowly, or it would jerk with every saccade
-FAREWELL_SAMPLES = 3  # UDP may lose one
+OPEN_EYES_REPEATS = 3  # UDP may lose one
 FULL_LOOK_DEG = 30.0  # at which an EyeLook shape is 1
 CM_PER_M = 100
 
@@ -23,12 +23,12 @@ class VrChat:
     """It keeps each value for 10 s. So when gaze goes off, this opens the eyes before it falls silent."""
 
     def __init__(self) -> None:
-        self._farewells_left = 0
+        self._repeats_left = 0
 
     def __call__(self, message: Message) -> Iterator[Osc]:
-        if not isinstance(message, Sample) or not (message.active or self._farewells_left):
+        if not isinstance(message, Sample) or not (message.active or self._repeats_left):
             return
-        self._farewells_left = FAREWELL_SAMPLES if message.active else self._farewells_left - 1
+        self._repeats_left = OPEN_EYES_REPEATS if message.active else self._repeats_left - 1
         yield "/tracking/eye/EyesClosedAmount", (min(_closed(message)),)  # one value drives both lids
         if message.gaze or not message.active:
             yaw_deg, pitch_deg = _look_in_head(message)
@@ -66,7 +66,8 @@ class Opentrack:
     def __call__(self, message: Message) -> bytes | None:
         if not isinstance(message, Sample) or not (head := message.head):
             return None
-        step_s, self._time_s = abs(message.time_s - self._time_s), message.time_s
+        step_s = abs(message.time_s - self._time_s)
+        self._time_s = message.time_s
         self._glance_deg += (_look_in_head(message) - self._glance_deg) * eased_share(step_s, GLANCE_S)
         yaw_deg, pitch_deg, roll_deg = _in_room(head)
         view_deg = (yaw_deg, pitch_deg) + self._gaze_share * self._glance_deg
@@ -76,8 +77,11 @@ class Opentrack:
 def _blend_shapes(sample: Sample, yaw_deg: float, pitch_deg: float) -> dict[str, float]:
     """By VRM's names, then ARKit's as VMC spells them. What is negative counts as 0."""
     left, right = _closed(sample)
-    mouth, smile, brow = sample.mouth_open or 0, sample.smile or 0, sample.brow or 0
-    rightward, upward = yaw_deg / FULL_LOOK_DEG, pitch_deg / FULL_LOOK_DEG
+    mouth = sample.mouth_open or 0
+    smile = sample.smile or 0
+    brow = sample.brow or 0
+    rightward = yaw_deg / FULL_LOOK_DEG
+    upward = pitch_deg / FULL_LOOK_DEG
     shapes = {"Blink_L": left, "Blink_R": right, "A": mouth, "Fun": smile, "JawOpen": mouth, "BrowInnerUp": brow}
     for side, closed, outward in ("Left", left, -rightward), ("Right", right, rightward):
         parts = {"EyeBlink": closed, "MouthSmile": smile, "BrowOuterUp": brow, "BrowDown": -brow}

@@ -22,8 +22,9 @@ from gazeinput.logs import start_log
 POLL_S = 0.05
 WAIT_SLICE_S = 0.2  # Ctrl-C cannot end a wait on Windows
 SILENT_S = 1.0  # a tracker says something twice a second. One that dies is noticed at once, by its connection.
-FIRST_WORD_S = 10.0  # a tracker listens before it has loaded its models
-MAX_WAITING_GESTURES, MAX_WAITING_COMMANDS = 65536, 1000
+FIRST_MESSAGE_S = 10.0  # a tracker listens before it has loaded its models
+MAX_WAITING_GESTURES = 65536
+MAX_WAITING_COMMANDS = 1000
 log = logging.getLogger(__name__)
 
 
@@ -37,7 +38,7 @@ class Client:
 
     def __init__(self, port: int | None = None) -> None:
         start_log()
-        self.port = load_config().bus.port if port is None else BusConfig().but(port=port).port
+        self.port = load_config().bus.port if port is None else BusConfig().with_changes(port=port).port
         self._follower = Follower()
         self._gestures: deque[Gesture] = deque(maxlen=MAX_WAITING_GESTURES)
         self._unsent: deque[Command] = deque(maxlen=MAX_WAITING_COMMANDS)
@@ -47,7 +48,7 @@ class Client:
         self.unconnected = threading.Event()  # set while there is no connection to a tracker
         self.unconnected.set()
         self._changed = threading.Condition()
-        self._eventful = threading.Event()
+        self._gesture_or_gate = threading.Event()
         self._fresh = self._closed = False
         self._polled = Result(self._follower.sample, [])
         self._thread = threading.Thread(target=self._keep_connected, name="gazeinput", daemon=True)
@@ -73,7 +74,8 @@ class Client:
         """The newest sample, and the gestures since the last call. Never waits."""
         if self._fresh or self._gestures:
             with self._changed:
-                self._polled, self._fresh = Result(self._follower.sample, list(self._gestures)), False
+                self._polled = Result(self._follower.sample, list(self._gestures))
+                self._fresh = False
                 self._gestures.clear()
             return self._polled
         return Result(self._polled.sample, [])
@@ -86,8 +88,8 @@ class Client:
 
     def wait_for_gesture(self, timeout_s: float) -> None:
         """As `wait`, but it sleeps through the samples in between, unless they turn gaze on or off."""
-        self._eventful.wait(timeout_s)
-        self._eventful.clear()
+        self._gesture_or_gate.wait(timeout_s)
+        self._gesture_or_gate.clear()
 
     def __iter__(self) -> Iterator[Result]:
         while not self._closed:
@@ -175,7 +177,7 @@ class Client:
     def _listen(self, connection: Connection) -> None:
         subscription = connection.subscription
         awake_s = time.monotonic()
-        due_s = awake_s + FIRST_WORD_S
+        due_s = awake_s + FIRST_MESSAGE_S
         while subscription.is_open and not self._closed:
             message = subscription.receive(int(1000 * POLL_S))
             if time.monotonic() - awake_s > SILENT_S:  # this process was frozen: what has queued up is old
@@ -191,13 +193,14 @@ class Client:
     def _take(self, message: Message | None, cause_of_none: str = "") -> None:
         follower = self._follower
         with self._changed:
-            sample, state = follower.sample, follower.status.state
+            sample = follower.sample
+            state = follower.status.state
             gestures = follower.take(message) if message else follower.lose(cause_of_none)
             self._gestures.extend(gestures)
             if follower.sample is not sample:
                 self._fresh = True
                 self._changed.notify_all()
         if gestures or follower.sample.active != sample.active:
-            self._eventful.set()
+            self._gesture_or_gate.set()
         if follower.status.state != state and not self._closed:
             log.info("the tracker is %s. %s", follower.status.state, follower.status.message)

@@ -10,9 +10,10 @@ from gazeinput.errors import GazeInputError
 from gazeinput.events import Status, Step
 
 MAX_COMMAND_BYTES = 4096
-LEAST_AREA_SIDE = 0.1  # of the screen: dots closer together than this tell nothing
+MIN_AREA_SIDE = 0.1  # of the screen: dots closer together than this tell nothing
 Fraction = Annotated[float, Meta(ge=-1, le=2)]  # of the screen, or beside it
-NO_LEASE, LAST_LEASE = 0, 2**24 - 1  # exact in a float, which is all that some OSC programs have
+NO_LEASE = 0
+LAST_LEASE = 2**24 - 1  # exact in a float, which is all that some OSC programs have
 LeaseNumber = Annotated[int, Meta(ge=NO_LEASE, le=LAST_LEASE)]
 Index = Annotated[int, Meta(ge=0, le=255)]
 
@@ -159,10 +160,10 @@ def parse(content: bytes) -> Request:
     command: Command = checked(fields, Command, "bad command")  # type: ignore[arg-type]
     if isinstance(command, Calibrate):
         left, top, right, bottom = command.area
-        if min(right - left, bottom - top) < LEAST_AREA_SIDE:
+        if min(right - left, bottom - top) < MIN_AREA_SIDE:
             raise GazeInputError(
                 f"the calibration area {command.area} is empty or too small: as left, top, right and bottom, "
-                f"it must span {LEAST_AREA_SIDE} of the screen each way"
+                f"it must span {MIN_AREA_SIDE} of the screen each way"
             )
     return Request(command, lease)
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gazeinput.events import HELD_GESTURES, Gesture, Message, Sample, Status
 
 NO_TRACKER = Sample(reason="no_tracker")
-MOST_MISSED = 10_000  # of one gesture, between two samples: a count that rises by more is damaged
+MAX_MISSED = 10_000  # of one gesture, between two samples: a count that rises by more is damaged
 
 
 class Follower:
@@ -57,7 +57,7 @@ class Follower:
         gestures = []
         for name, count in sample.counts.items():
             missed = count - known.get(name, 0)
-            for _ in range(missed if missed <= MOST_MISSED else 0):  # dated as early as they can have been
+            for _ in range(missed if missed <= MAX_MISSED else 0):  # dated as early as they can have been
                 gestures += self._move(name, "start" if name in HELD_GESTURES else "fire", self._last)
         for name in sorted(self._held.symmetric_difference(sample.held) - self._dropped):
             gestures += self._move(name, "end" if name in self._held else "start", sample)

@@ -12,9 +12,12 @@ from gazeinput.bus import sockets
 from gazeinput.bus.client import Client
 from gazeinput.config import MOUSE
 
-WATCH_S, FIRST_RETRY_S, LAST_RETRY_S = 0.05, 0.1, 10.0
-SOUND_AFTER_S = 5.0  # a tracker that has run for this long is no part of a series of failures
-TOLD_AFTER, MOST_CRASHES = 2, 5  # in a series. One failure is often a lost race for the port.
+WATCH_S = 0.05
+FIRST_RETRY_S = 0.1
+LAST_RETRY_S = 10.0
+STABLE_AFTER_S = 5.0  # a tracker that has run for this long is no part of a series of failures
+REPORTED_AFTER = 2  # failures in a series; one alone is often a lost race for the port
+MAX_CRASHES = 5  # in a series
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +54,7 @@ class Launcher:
                     self._client.unconnected.wait()
             elif (options := self._options_of_next()) is None:
                 self._error = self._client.status.message
-            elif self._crashes < MOST_CRASHES:  # each of them may flash the camera
+            elif self._crashes < MAX_CRASHES:  # each of them may flash the camera
                 self._run(options)
                 pause_s = min(FIRST_RETRY_S * 2 ** min(self._failures - 1, 10), LAST_RETRY_S)
 
@@ -74,8 +77,8 @@ class Launcher:
             code = processes.start(arguments, stdout=subprocess.DEVNULL, stderr=errors).wait()
             cause, crashed = processes.explain_exit("The tracker", code, errors)
         log.info("the tracker exited with %d. %s", code, cause)
-        if code == 0 or time.monotonic() - began_s > SOUND_AFTER_S:
+        if code == 0 or time.monotonic() - began_s > STABLE_AFTER_S:
             self._failures = self._crashes = 0
         self._failures += code != 0
         self._crashes += crashed
-        self._error = cause if self._failures >= TOLD_AFTER else ""
+        self._error = cause if self._failures >= REPORTED_AFTER else ""

@@ -12,7 +12,7 @@ from gazeinput.errors import GazeInputError
 TOPIC = b"lease "  # a subscription to this and a number holds that lease for as long as its connection lasts
 LAPSE_S = 2.0  # any other lease ends this long after its last command
 INTRODUCTION_S = 1.0  # how long a newcomer gets to say that it is paused, before the camera is turned on
-MOST_LEASES = 64
+MAX_LEASES = 64
 log = logging.getLogger(__name__)
 
 
@@ -41,7 +41,7 @@ class Leases:
     def __init__(self) -> None:
         self.wishes = Wishes()
         self._leases = {NO_LEASE: _Lease(0, 0, connected=True, introduced=True)}
-        self._closed: deque[int] = deque(maxlen=MOST_LEASES)  # their last commands may still be on the way
+        self._closed: deque[int] = deque(maxlen=MAX_LEASES)  # their last commands may still be on the way
 
     def __len__(self) -> int:
         return len(self._leases) - 1
@@ -89,8 +89,8 @@ class Leases:
 
     def _renewed(self, number: int, now_s: float) -> _Lease:
         if number not in self._leases:
-            if len(self) >= MOST_LEASES:
-                raise GazeInputError(f"the tracker has {MOST_LEASES} clients, which is its limit")
+            if len(self) >= MAX_LEASES:
+                raise GazeInputError(f"the tracker has {MAX_LEASES} clients, which is its limit")
             log.info("lease %d has begun", number)
             self._leases[number] = _Lease(now_s, now_s)
             self._sum_up()

@@ -19,10 +19,12 @@ class Link(Client):
 
     def __init__(self, settings: Config, port: int | None, options: Mapping[str, object]) -> None:
         source = None if options.get("source") is None else str(options["source"])
-        tracker = settings.tracker.but(source=source, preset=options.get("preset"), profile=options.get("player"))
+        tracker = settings.tracker.with_changes(
+            source=source, preset=options.get("preset"), profile=options.get("player")
+        )
         if source is not None:
             _refuse_misspelt(tracker)
-        super().__init__(settings.bus.but(port=port).port)
+        super().__init__(settings.bus.with_changes(port=port).port)
         self._launcher = Launcher(self, options, wants_camera=tracker.source_kind == "camera")
 
     @property

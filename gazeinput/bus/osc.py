@@ -1,4 +1,4 @@
-"""OSC over UDP: senders for the profiles, and the control port with its clients."""
+"""OSC over UDP: senders for each format, and the control port with its clients."""
 
 import socket
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from pythonosc import osc_message_builder
 
-from gazeinput.bus import avatars, osc_commands, osc_profiles, sockets
+from gazeinput.bus import avatars, osc_addresses, osc_commands, sockets
 from gazeinput.bus.commands import NO_LEASE, Pause, Renew, Request
 from gazeinput.bus.osc_commands import LeaseOffer
-from gazeinput.config import OscProfile, OscTarget
+from gazeinput.config import OscFormat, OscTarget
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Message
 
 Address = tuple[str, int]
-USUAL_PORTS: dict[OscProfile, int] = {"gazeinput": 47732, "vrchat": 9000, "vmc": 39539, "opentrack": 4242}
+USUAL_PORTS: dict[OscFormat, int] = {"gazeinput": 47732, "vrchat": 9000, "vmc": 39539, "opentrack": 4242}
 LARGEST_DATAGRAM = 65536
 
 
@@ -29,8 +29,8 @@ def _translator(target: OscTarget) -> Callable[[Message], Iterable[bytes]]:
     if target.profile == "opentrack":
         opentrack = avatars.Opentrack(target.gaze_share)
         return lambda message: filter(None, [opentrack(message)])
-    translators: dict[str, Callable[[Message], Iterable[osc_profiles.Osc]]] = {
-        "gazeinput": osc_profiles.native,
+    translators: dict[str, Callable[[Message], Iterable[osc_addresses.Osc]]] = {
+        "gazeinput": osc_addresses.native,
         "vrchat": avatars.VrChat(),
         "vmc": partial(avatars.vmc, target=target),
     }
@@ -40,7 +40,7 @@ def _translator(target: OscTarget) -> Callable[[Message], Iterable[bytes]]:
 
 class OscSender:
     def __init__(self, target: OscTarget, stack: ExitStack) -> None:
-        self._profile = target.profile
+        self._format = target.profile
         self._packets = _translator(target)
         try:
             found = socket.getaddrinfo(target.host, target.port or USUAL_PORTS[target.profile], type=socket.SOCK_DGRAM)
@@ -59,7 +59,7 @@ class OscSender:
 
     def refuse(self) -> None:
         """Say that a command was not carried out."""
-        if self._profile == "gazeinput":
+        if self._format == "gazeinput":
             self._send(datagram("/gazeinput/refused", 1))
 
     def _send(self, packet: bytes) -> None:
@@ -112,7 +112,7 @@ class OscClients:
 
     def send(self, message: Message) -> None:
         if self._clients:
-            self._send(osc_profiles.for_clients(message), {client.listens_on for client in self._clients.values()})
+            self._send(osc_addresses.for_clients(message), {client.listens_on for client in self._clients.values()})
 
     def refuse(self, sender: Address, cause: str) -> bool:
         """False if the sender has no lease, and so cannot be told."""
@@ -120,7 +120,7 @@ class OscClients:
             self._send([("/gazeinput/text/refusal", (cause,)), ("/gazeinput/refused", (1,))], [client.listens_on])
         return client is not None
 
-    def _send(self, parts: Iterable[osc_profiles.Osc], receivers: Collection[Address]) -> None:
+    def _send(self, parts: Iterable[osc_addresses.Osc], receivers: Collection[Address]) -> None:
         for address, values in parts:
             for receiver in receivers:
                 with suppress(OSError):

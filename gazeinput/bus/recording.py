@@ -11,7 +11,7 @@ from gazeinput.errors import GazeInputError
 from gazeinput.events import VERSION, Message, Sample, decode
 
 MAX_LINE_BYTES = 1 << 16
-MOST_MISSED = 100  # of one gesture between two samples. Each is played, so more would let one line take for ever.
+MAX_MISSED = 100  # of one gesture between two samples. Each is played, so more would let one line take for ever.
 
 
 def read_recording(path: Path) -> Iterator[Message]:
@@ -23,8 +23,8 @@ def read_recording(path: Path) -> Iterator[Message]:
             raise GazeInputError(f"{path}: recorded by a newer gazeinput (format {message.v}); upgrade to play it")
         if isinstance(message, Sample):
             for name, now in message.counts.items():
-                if last and now - last.counts.get(name, 0) > MOST_MISSED:
-                    raise GazeInputError(f"{path}, line {number}: the count of {name} leaps by over {MOST_MISSED}")
+                if last and now - last.counts.get(name, 0) > MAX_MISSED:
+                    raise GazeInputError(f"{path}, line {number}: the count of {name} leaps by over {MAX_MISSED}")
             last = message
         count += 1
         yield message

@@ -34,7 +34,8 @@ class Server:
         self._topics: set[bytes] = set()
         with ExitStack() as stack:
             context = stack.enter_context(zmq.Context())
-            context.linger, context.maxmsgsize = LINGER_MS, DROP_PEER_BYTES
+            context.linger = LINGER_MS
+            context.maxmsgsize = DROP_PEER_BYTES
             self._control = stack.enter_context(context.socket(zmq.REP))
             self._publisher = stack.enter_context(context.socket(zmq.XPUB))  # a PUB that also tells who listens
             self._publisher.xpub_verbose = 1
@@ -89,7 +90,8 @@ class Server:
             if not sockets.has_message(self._publisher):
                 break
             notice = self._publisher.recv()
-            joined, topic = notice[:1] == b"\1", notice[1:]
+            joined = notice[:1] == b"\1"
+            topic = notice[1:]
             anybody |= joined
             (self._topics.add if joined else self._topics.discard)(topic)
             if topic.startswith(leases.TOPIC):

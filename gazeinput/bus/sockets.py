@@ -13,7 +13,9 @@ PROBE_S = 0.05  # loopback accepts at once, but Windows takes seconds to refuse
 # and that socket then talks to itself and blocks the tracker. Turning retries off would drop unread messages.
 NEVER_MS = 2**30
 # Plain integers: the enums are slow on every frame.
-POLLIN, SNDMORE, RCVMORE = int(zmq.POLLIN), int(zmq.SNDMORE), int(zmq.RCVMORE)
+POLLIN = int(zmq.POLLIN)
+SNDMORE = int(zmq.SNDMORE)
+RCVMORE = int(zmq.RCVMORE)
 
 
 def control_port(port: int) -> int:

@@ -9,8 +9,11 @@ from gazeinput.eyes.state import EyeState, EyeStates
 from gazeinput.intent.expression import Expression
 from gazeinput.intent.gestures import Gestures
 
-SCREEN_DEG, DISTANCE_CM, TURNED_DEG = (32.0, 19.0), 57.0, 50.0
-OPEN, SHUT = EyeState("open", 1.0, 1.0, trusted=True), EyeState("shut", 1.0, 0.0)
+SCREEN_DEG = (32.0, 19.0)
+DISTANCE_CM = 57.0
+TURNED_DEG = 50.0
+OPEN = EyeState("open", 1.0, 1.0, trusted=True)
+SHUT = EyeState("shut", 1.0, 0.0)
 
 
 class StandInEyes:
@@ -18,13 +21,15 @@ class StandInEyes:
 
     def __init__(self, config: GestureConfig | None = None) -> None:
         self.gestures = Gestures(config or GestureConfig())
-        self._frame, self._point = -1, Point(0.5, 0.5)
+        self._frame = -1
+        self._point = Point(0.5, 0.5)
         self._closed = False  # whether both eyes were shut since both were last open
 
     def result(self, time_s: float, eyes: StandIn | None, reason: str = "no_face") -> Result:
         """Without `eyes`, gaze is off for `reason`."""
         self._frame += 1
-        frame, time_s = self._frame, round(time_s, 4)
+        frame = self._frame
+        time_s = round(time_s, 4)
         angles_deg = (eyes.head_yaw_deg, eyes.head_pitch_deg) if eyes and not eyes.turned else (TURNED_DEG, 0.0)
         head = Head(*angles_deg, 0.0, 0.0, 0.0, DISTANCE_CM)
         if eyes is None or eyes.turned:

@@ -18,11 +18,13 @@ USUAL_DISTANCE_CM = 50.0
 
 def expected_accuracy(calibration: Calibration, setup: Setup) -> Accuracy:
     """For a player who sits as far away as when they calibrated."""
-    belief, screen = Belief.of(calibration, setup), calibration.screen(setup.screen)
+    belief = Belief.of(calibration, setup)
+    screen = calibration.screen(setup.screen)
     distance_cm = calibration.distance_cm or USUAL_DISTANCE_CM
     eye = np.array([0, 0, distance_cm])
     gaze_deg = np.array([angles(((*screen.place_cm(x, y), 0) - eye) @ frame_along(eye)) for x, y in PLACES]).T
-    (yaw_deg, pitch_deg), zero = gaze_deg, np.zeros(len(PLACES))
+    (yaw_deg, pitch_deg) = gaze_deg
+    zero = np.zeros(len(PLACES))
     head_yaw_deg, head_pitch_deg = HEAD_FOLLOWS * gaze_deg
     looks = (yaw_deg, pitch_deg, head_yaw_deg, head_pitch_deg, zero, zero, zero, zero + distance_cm)  # as Looks
     nudged = calibration_of(belief.nudged(belief.axes())[..., None])

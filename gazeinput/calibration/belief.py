@@ -12,11 +12,22 @@ from gazeinput.pointing.screen import Setup
 
 # The unknowns. Pairs are yaw and pitch, or right and up. Gains and scales are in natural logarithms.
 BIAS, BETWEEN_EYES, GAIN, SHEAR, HEAD_GAIN = (slice(first, first + 2) for first in range(0, 10, 2))
-BEND, LENS, SIZE, SHAPE, FOCAL, TILT = 10, slice(11, 13), 13, 14, 15, 16
-OF_EYES, UNKNOWNS = slice(0, 11), 17
+BEND = 10
+LENS = slice(11, 13)
+SIZE = 13
+SHAPE = 14
+FOCAL = 15
+TILT = 16
+OF_EYES = slice(0, 11)
+UNKNOWNS = 17
 # Standard deviations of a set-up that the settings and the system do not state.
-LENS_SHIFT_CM, SCREEN_SIZE, SCREEN_SHAPE, FOCAL_SCALE = 2.0, 0.25, 0.1, 0.15
-BUILT_IN_TILT_DEG, CLIPPED_ON_TILT_DEG, WIDEST_LAPTOP_CM = 2.0, 9.0, 40.0
+LENS_SHIFT_CM = 2.0
+SCREEN_SIZE = 0.25
+SCREEN_SHAPE = 0.1
+FOCAL_SCALE = 0.15
+BUILT_IN_TILT_DEG = 2.0
+CLIPPED_ON_TILT_DEG = 9.0
+WIDEST_LAPTOP_CM = 40.0
 FITTED_FIELDS = Calibration.__struct_fields__[: Calibration.__struct_fields__.index("eye_weights")]
 NUDGE = 1e-4  # of a standard deviation
 POPULATION_FILE = Path(__file__).with_name("population.json")
@@ -99,7 +110,8 @@ def calibration_of(numbers: Any) -> Calibration:
 
 def _numbers(calibration: Calibration) -> Array:
     """The inverse of `calibration_of`."""
-    numbers, (wider, taller) = np.empty(UNKNOWNS), np.log(calibration.screen_scale)
+    numbers = np.empty(UNKNOWNS)
+    (wider, taller) = np.log(calibration.screen_scale)
     numbers[BIAS] = np.add(calibration.left_bias_deg, calibration.right_bias_deg) / 2
     numbers[BETWEEN_EYES] = np.subtract(calibration.left_bias_deg, calibration.right_bias_deg) / 2
     numbers[GAIN] = np.log(calibration.gain)

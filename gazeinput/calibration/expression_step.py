@@ -7,7 +7,7 @@ from gazeinput.config import Strengths
 from gazeinput.events import Progress, Sample
 
 FACES = ("mouth_open", "smile", "brows_raised")
-LEAST_CHANGE = 0.2  # a smaller one cannot be told from talking, and that gesture stays as it was
+MIN_CHANGE = 0.2  # a smaller one cannot be told from talking, and that gesture stays as it was
 SHARE = 0.65  # of the way from rest to what the player showed
 
 
@@ -25,7 +25,7 @@ class ExpressionStep(PosesStep):
         found = {}
         for index, face in enumerate(FACES):
             resting = max(usual["relax"][index], 0)
-            if (change := usual[face][index] - resting) >= LEAST_CHANGE:
+            if (change := usual[face][index] - resting) >= MIN_CHANGE:
                 found[face] = round(resting + SHARE * change, 2)
         if not found:
             return self.progress("failed", "no_expression")

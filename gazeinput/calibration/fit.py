@@ -17,10 +17,11 @@ TAILS = 8.0  # misses follow Student's t with this many degrees of freedom
 PLACE_WORTH = 2.5  # looks at one place share their errors: together they count as this many at most
 PLACES = 6  # along each side of the screen
 SETTLED = 0.03  # of a standard deviation
-MOST_ROUNDS = 10
-ESTIMATE_WORTH, WILD_MISS = 3.0, 5.0  # in looks; in standard deviations
+MAX_ROUNDS = 10
+ESTIMATE_WORTH = 3.0  # the network's own estimate of the noise, in looks
+WILD_MISS = 5.0  # in standard deviations
 WELL_FITTED_DEG = 2.5  # an eye that misses by much less than this counts in full
-LEAST_EYE_WEIGHT = 0.15  # beside the other eye; below it, an eye does not follow
+MIN_EYE_WEIGHT = 0.15  # beside the other eye; below it, an eye does not follow
 
 
 class Fixation(NamedTuple):
@@ -80,10 +81,12 @@ class Looks:
     def fit(self, prior: Belief) -> Fit:
         """Gauss-Newton steps, with the unknowns counted in the prior's standard deviations."""
         axes = prior.axes()
-        moved, nudged = np.zeros(axes.shape[1]), prior.nudged(axes)
-        for rounds in range(MOST_ROUNDS):
+        moved = np.zeros(axes.shape[1])
+        nudged = prior.nudged(axes)
+        for rounds in range(MAX_ROUNDS):
             misses = self._misses(nudged + (axes @ moved)[:, None]) / self._noise_deg
-            now, slopes = misses[0], ((misses[1:] - misses[0]) / NUDGE).reshape(len(moved), -1)
+            now = misses[0]
+            slopes = ((misses[1:] - misses[0]) / NUDGE).reshape(len(moved), -1)
             # The first rounds are lenient, so that looks which agree are found though the prior is far from them.
             leniency = 3.0 ** max(2 - rounds, 0)
             trust, _, _ = self._trust(np.square(now) / leniency)
@@ -111,7 +114,7 @@ class Looks:
         misses_deg = [np.sort(looks.fit(prior).misses_deg) for looks in alone]
         squares = [np.square(misses[: math.ceil((1 - self._wrong) * len(misses))]).mean() for misses in misses_deg]
         weights = 1 / (WELL_FITTED_DEG**2 + np.array(squares))
-        left, right = (round(w, 2) if w >= LEAST_EYE_WEIGHT else 0.0 for w in (weights / weights.max()).tolist())
+        left, right = (round(w, 2) if w >= MIN_EYE_WEIGHT else 0.0 for w in (weights / weights.max()).tolist())
         return left, right
 
     def _trust(self, squares: Array) -> tuple[Array, Array, Array]:
@@ -124,7 +127,8 @@ class Looks:
 
     def _noise_seen_deg(self, misses: Array, share_right: Array, fitted: float) -> float:
         """The network's own estimate counts as a few looks, so that a fit with none to spare keeps it."""
-        looks, squares = self._worth * share_right, np.square(misses[:2]).sum(axis=0).clip(max=WILD_MISS**2)
+        looks = self._worth * share_right
+        squares = np.square(misses[:2]).sum(axis=0).clip(max=WILD_MISS**2)
         spare = max(2 * looks.sum() - fitted, 0)
         variance = (2 * ESTIMATE_WORTH + looks @ squares) / (2 * ESTIMATE_WORTH + spare)
         return round(float(np.sqrt(variance) * np.median(self._noise_deg)), 2)

@@ -7,16 +7,18 @@ import numpy as np
 
 from gazeinput.calibration.belief import BIAS, Belief
 from gazeinput.calibration.fit import Fixation, Looks
-from gazeinput.calibration.solver import rebiased
+from gazeinput.calibration.solver import fit_bias
 from gazeinput.events import Point
 from gazeinput.observation import EyeReading, Look, TrustedEyes
 from gazeinput.pointing.mapping import Calibration
 from gazeinput.pointing.screen import Setup
 
 LOOK_S = 0.15  # a hint is of the frames within this of the last one with trusted eyes
-SAME_LOOK_DEG, SAME_LOOK_S = 2.0, 0.25  # a hint this near the last, in gaze or in time, repeats it
+SAME_LOOK_DEG = 2.0  # a hint this near the last repeats it,
+SAME_LOOK_S = 0.25  # as does one this soon after it
 WRONG_SHARE = 0.25
-FEWEST_HINTS, HINTS_A_ROUND = 4, 30
+MIN_HINTS = 4
+HINTS_A_ROUND = 30
 ENOUGH_EVIDENCE = 6.0  # in log likelihood, against hints that have nothing to do with gaze
 DRIFT_DEG = 1.5  # of the bias, from one round to the next
 FORGOTTEN = 0.01  # the share of a newcomer's doubt that comes back with each round
@@ -65,7 +67,7 @@ class HintLearner:
             return False
         known = self.calibration
         looks = Looks([Fixation(target, self._current_look())], self._setup.screen, known.eye_weights)
-        self._begin_round(rebiased(looks, Belief.of(known, self._setup)).belief.stored_in(known), settled=self.settled)
+        self._begin_round(fit_bias(looks, Belief.of(known, self._setup)).belief.stored_in(known), settled=self.settled)
         return True
 
     def _begin_round(self, calibration: Calibration, settled: Calibration | None = None) -> None:
@@ -78,9 +80,11 @@ class HintLearner:
         )
 
     def _learn(self) -> None:
-        if len(self._hints) < FEWEST_HINTS:
+        if len(self._hints) < MIN_HINTS:
             return
-        screen, weights, last = self._setup.screen, self._start.eye_weights, len(self._hints) == HINTS_A_ROUND
+        screen = self._setup.screen
+        weights = self._start.eye_weights
+        last = len(self._hints) == HINTS_A_ROUND
         if last:
             weights = Looks(self._hints, screen, weights, WRONG_SHARE).own_weights(self._prior)
         fit = Looks(self._hints, screen, weights, WRONG_SHARE).fit(self._prior)

@@ -43,7 +43,8 @@ def _labels(path: Path, header: list[str], rows: list[tuple[int, list[str]]]) ->
     for line, row in rows:
         if not any(row) or [cell.lower() for cell in row] == header:
             continue
-        where, cells = f"{path}, line {line}", dict(zip(header, row, strict=False))
+        where = f"{path}, line {line}"
+        cells = dict(zip(header, row, strict=False))
         if any(row[len(header) :]):
             raise GazeInputError(f"{where}: more cells than columns; a decimal comma needs quotes, or write 0.5")
         file, x, y = (cells.get(column, "") for column in COLUMNS)

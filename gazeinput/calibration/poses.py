@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from gazeinput.calibration.fixating import SETTLE_S
 from gazeinput.calibration.steps import DOT_FRAMES, CalibrationStep
+from gazeinput.calibration.target_look import SETTLE_S
 from gazeinput.events import Progress, Sample
 from gazeinput.observation import TrustedEyes
 

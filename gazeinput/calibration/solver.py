@@ -14,7 +14,8 @@ from gazeinput.pointing.screen import Setup
 OTHER_PLACE_COST = 3.0  # in log likelihood: the lens is on top unless the looks clearly say otherwise
 WRONG_LOOK_COST = 1.0  # likewise: a look at the lens was one, unless the dots say otherwise
 # One target tells the bias, whatever it was before; and leaves it no surer than that target can make it.
-ANY_BIAS_DEG, NEW_BIAS_DEG = 60.0, 5.0
+ANY_BIAS_DEG = 60.0
+NEW_BIAS_DEG = 5.0
 
 
 class Solution(NamedTuple):
@@ -32,7 +33,7 @@ def solve(fixations: Sequence[Fixation], setup: Setup, base: Calibration | None 
     targets = {fixation.target for fixation in fixations}
     if len(targets) == 1:
         weights = base.eye_weights if base and any(any(base.weights(f.eyes)) for f in fixations) else (1.0, 1.0)
-        return _solution(rebiased(Looks(fixations, setup.screen, weights), _kept(base, setup)))
+        return _solution(fit_bias(Looks(fixations, setup.screen, weights), _kept(base, setup)))
     priors = _priors(setup, len(targets))
     at_dots = [fixation for fixation in fixations if fixation.target]
     best = _best_fit(fixations, setup, priors)
@@ -43,7 +44,7 @@ def solve(fixations: Sequence[Fixation], setup: Setup, base: Calibration | None 
     return _solution(best)
 
 
-def rebiased(looks: Looks, prior: Belief) -> Fit:
+def fit_bias(looks: Looks, prior: Belief) -> Fit:
     """The fit in which these looks, at one target, settle each eye's bias anew and move nothing else."""
     only_bias = Belief(prior.mean, np.zeros_like(prior.covariance))
     moved = looks.fit(only_bias.loosened(BIAS, ANY_BIAS_DEG).loosened(BETWEEN_EYES, ANY_BIAS_DEG))

@@ -8,8 +8,8 @@ from msgspec.structs import astuple, replace
 
 from gazeinput.calibration.accuracy import expected_accuracy
 from gazeinput.calibration.fit import Fixation
-from gazeinput.calibration.fixating import Fixating
 from gazeinput.calibration.solver import solve
+from gazeinput.calibration.target_look import TargetLook
 from gazeinput.config import Strengths
 from gazeinput.events import ADVICE, CUES, Miss, Phase, Point, Progress, Sample, Step
 from gazeinput.intent.gestures import WinkLevels
@@ -19,15 +19,23 @@ from gazeinput.pointing.screen import Setup
 
 Area = tuple[float, float, float, float]  # left, top, right and bottom, in fractions of the screen
 WHOLE_SCREEN: Area = (0, 0, 1, 1)
-LENS_S, LENS_PATIENCE_S, LENS_FRAMES = 3.0, 6.0, 9
-VARIED_DEG, POSE_BIN_DEG, FRAMES_PER_BIN = 3.0, 1.5, 9
+LENS_S = 3.0
+LENS_PATIENCE_S = 6.0
+LENS_FRAMES = 9
+VARIED_DEG = 3.0
+POSE_BIN_DEG = 1.5
+FRAMES_PER_BIN = 9
 LARGEST_BIAS_DEG = 15.0  # five times the spread between people
-DOT_S, DOT_PATIENCE_S, DOT_FRAMES = 1.5, 4.0, 5
-FITTED_FRAMES = 8  # of each target: the fit holds up the frames, and a tracker that is silent for 0.2 s counts as dead
+DOT_S = 1.5
+DOT_PATIENCE_S = 4.0
+DOT_FRAMES = 5
+FITTED_FRAMES = 8  # of each target: the fit holds up the frames
 QUICK_LENS_S = 2.2
 SURE_OF_LENS = 1.0  # in log likelihood
-WORST_FIT_DEG, WORST_TARGET_DEG = 5.0, 7.5  # the median miss over the targets, and the largest
-NEAR, FAR = 0.08, 0.92
+WORST_FIT_DEG = 5.0  # the median miss over the targets
+WORST_TARGET_DEG = 7.5  # the largest miss
+NEAR = 0.08
+FAR = 0.92
 DOTS = [
     (0.5, 0.5),
     (NEAR, NEAR),
@@ -40,7 +48,8 @@ DOTS = [
     (0.5, FAR),
 ]
 LOW_DOTS, HIGH_DOT = [(NEAR, FAR), (FAR, FAR)], (0.5, NEAR)
-CHECK_CELLS, CHECK_MARGIN = 3, 0.25  # along each side; of a cell
+CHECK_CELLS = 3  # along each side
+CHECK_MARGIN = 0.25  # of a cell
 
 
 class CalibrationStep(ABC):
@@ -76,8 +85,9 @@ class LensStep(CalibrationStep):
     name = "lens"
 
     def __init__(self, setup: Setup, base: Calibration) -> None:
-        self._setup, self._base = setup, base
-        self._look = Fixating(None)
+        self._setup = setup
+        self._base = base
+        self._look = TargetLook(None)
 
     def feed(self, sample: Sample, eyes: TrustedEyes) -> Progress:
         self._look.feed(sample, eyes)
@@ -109,7 +119,7 @@ class _TargetsStep(CalibrationStep):
 
     def __init__(self, setup: Setup, targets: list[Point | None]) -> None:
         self._setup = setup
-        self._looks = [Fixating(target) for target in targets]
+        self._looks = [TargetLook(target) for target in targets]
         self._done = 0
 
     def feed(self, sample: Sample, eyes: TrustedEyes) -> Progress:
@@ -161,7 +171,7 @@ class QuickStep(_TargetsStep):
 
     def __init__(self, setup: Setup, area: Area = WHOLE_SCREEN) -> None:
         super().__init__(setup, [None, *(_within(area, dot) for dot in LOW_DOTS)])
-        self._spare: Fixating | None = Fixating(_within(area, HIGH_DOT))
+        self._spare: TargetLook | None = TargetLook(_within(area, HIGH_DOT))
 
     def _finish(self) -> Progress | None:
         solution = solve(self._fixations(), self._setup)
@@ -186,7 +196,8 @@ class CheckStep(_TargetsStep):
         self._present = present
 
     def _finish(self) -> Progress:
-        size_cm, misses = self._present.screen(self._setup.screen)[:2], []
+        size_cm = self._present.screen(self._setup.screen)[:2]
+        misses = []
         for look in self._looks:
             if not (look.target and look.points):
                 return self._refusal("eyes_hidden")
@@ -200,10 +211,11 @@ class CheckStep(_TargetsStep):
         return replace(self.progress("done", "checked", detail=detail), error_deg=error_deg, misses=tuple(misses))
 
 
-def _duration_s(look: Fixating) -> float:
+def _duration_s(look: TargetLook) -> float:
     return DOT_S if look.target else QUICK_LENS_S
 
 
 def _within(area: Area, place: tuple[float, float]) -> Point:
-    (left, top, right, bottom), (x, y) = area, place
+    (left, top, right, bottom) = area
+    (x, y) = place
     return Point(round(left + x * (right - left), 4), round(top + y * (bottom - top), 4))

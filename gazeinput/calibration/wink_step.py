@@ -1,10 +1,10 @@
 """Sets the wink levels for a player who cannot shut one eye fully."""
 
 from gazeinput.calibration.poses import PosesStep
-from gazeinput.events import Progress, Sample
-from gazeinput.intent.gestures import WINKS, WinkLevels
+from gazeinput.events import WINKS, Progress, Sample
+from gazeinput.intent.gestures import WinkLevels
 
-LEAST_WINK_APART = 0.2
+MIN_WINK_APART = 0.2
 
 
 class WinkStep(PosesStep):
@@ -27,8 +27,10 @@ class WinkStep(PosesStep):
 
 
 def _tuned(side: int, resting: list[float], winking: list[float]) -> WinkLevels | None:
-    lowered, other, usual = winking[side], winking[1 - side], WinkLevels()
-    if min(other, resting[side]) - lowered < LEAST_WINK_APART:
+    lowered = winking[side]
+    other = winking[1 - side]
+    usual = WinkLevels()
+    if min(other, resting[side]) - lowered < MIN_WINK_APART:
         return None
     shut = max(usual.shut, lowered + (resting[side] - lowered) / 3)
     return WinkLevels(round(shut, 3), round(min(usual.apart, 0.6 * (other - lowered)), 3))

@@ -101,7 +101,8 @@ class Camera:
 
     def _search(self) -> None:
         """While there is no camera of our own that works. Listing them also lets macOS tell of a new one."""
-        now_s, stream = time.perf_counter(), self._stream
+        now_s = time.perf_counter()
+        stream = self._stream
         if stream and not self._choice.own and not stream.trouble:
             if now_s - (stream.first_frame_s or now_s) < LOOK_S:
                 return
@@ -141,7 +142,8 @@ class Camera:
         return self._choice.is_known(stream.camera) or self._choice.is_last_resort(stream.camera, self._cameras)
 
     def _fail(self, stream: Stream, trouble: Trouble) -> None:
-        choice, camera = self._choice, stream.camera
+        choice = self._choice
+        camera = stream.camera
         blocked = trouble in ("busy", "black")
         merit = Merit.BLOCKED if blocked and not stream.monochrome else Merit.NOTHING
         if choice.is_first_try(camera) and len(choice.candidates(self._cameras)) > 1:  # the best of them is reported
@@ -164,7 +166,8 @@ class Camera:
     def _close_stream(self) -> None:
         if self._stream:
             self._stream.close()
-            self._closing, self._stream = self._stream, None
+            self._closing = self._stream
+            self._stream = None
 
     def _report(self, trouble: Trouble | None) -> None:
         fault = (FAULTS[trouble][0], self._words_for(trouble)) if trouble else None

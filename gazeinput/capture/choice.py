@@ -52,7 +52,9 @@ class CameraChoice:
         if self.source != AUTO and len(candidates) == 1:
             self.own = self.own or candidates[0]
         if not self.own and self._round_ended_s is not None and time_s - self._round_ended_s > self._rest_s:
-            self._tried, self._round_ended_s, self._rest_s = set(), None, 2 * self._rest_s
+            self._tried = set()
+            self._round_ended_s = None
+            self._rest_s = 2 * self._rest_s
         if untried := [camera for camera in candidates if camera.label not in self._tried]:
             return untried[0]
         if self.own:  # every namesake was of the wrong kind

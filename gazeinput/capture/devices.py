@@ -103,7 +103,8 @@ if sys.platform == "win32":
 
     def _windows_refuses() -> bool:
         """The switches for the machine, for the user, and for desktop programs."""
-        machine, user = winreg.HKEY_LOCAL_MACHINE, winreg.HKEY_CURRENT_USER
+        machine = winreg.HKEY_LOCAL_MACHINE
+        user = winreg.HKEY_CURRENT_USER
         for root, path in (
             (machine, WINDOWS_CONSENT),
             (user, WINDOWS_CONSENT),

@@ -14,7 +14,7 @@ IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".p
 MAX_IMAGE_BYTES = 1 << 28
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg plays text files as video
 USUAL_FPS = 30.0
-MOST_BAD_FRAMES = 10_000  # in a row. OpenCV answers a damaged frame and the end of the file alike.
+MAX_BAD_FRAMES = 10_000  # in a row. OpenCV answers a damaged frame and the end of the file alike.
 WIDEST_PIXEL = 4.0
 
 
@@ -78,7 +78,7 @@ class Video:
             raise GazeInputError(f"{self.path}: no frame of this video can be decoded")
 
     def _next_image(self) -> np.ndarray | None:
-        for failures in range(MOST_BAD_FRAMES):
+        for failures in range(MAX_BAD_FRAMES):
             delivered, image = self._capture.read()
             if delivered:
                 self.damaged_frames += failures

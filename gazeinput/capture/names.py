@@ -13,7 +13,7 @@ from gazeinput.errors import GazeInputError
 from gazeinput.storage import write_atomically
 
 FORMAT = 1
-MOST_SEEN = 32
+MAX_SEEN = 32
 log = logging.getLogger(__name__)
 
 
@@ -59,7 +59,7 @@ class CameraMemory(Struct, frozen=True):
     @classmethod
     def remember(cls, label: str, picked: bool) -> None:
         stored = cls.load()
-        seen = (*(other for other in stored.seen if other != label), label)[-MOST_SEEN:]
+        seen = (*(other for other in stored.seen if other != label), label)[-MAX_SEEN:]
         kept = stored.picked and not picked
         memory = cls(FORMAT, stored.last if kept else label, kept or picked, seen)
         if memory != stored and stored.version <= FORMAT:

@@ -56,4 +56,5 @@ def _frames(video: Video, loop: bool) -> Iterator[Frame]:
             yield frame._replace(time_s=end_s)
         if not loop:
             return
-        start_s, video = end_s + video.period_s, Video(video.path)
+        start_s = end_s + video.period_s
+        video = Video(video.path)

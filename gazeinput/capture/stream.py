@@ -17,8 +17,10 @@ from gazeinput.capture.names import CameraInfo
 START_S = 5.0  # for the first frame; DirectShow opens a busy camera, and then gives none
 DARK_START_S = 2.0  # cameras start dark
 FAULT_AFTER_S = 1.0  # of black or identical frames, or of none
-BAD_FRAMES_S, AFTER_BAD_FRAME_S = 0.2, 0.01  # empty and damaged frames are skipped for this long
-BLACK_LEVEL, COLOUR_LEVEL = 8, 6  # of 255: the brightest pixel, and the most that a pixel's channels differ
+BAD_FRAMES_S = 0.2  # empty and damaged frames are skipped for this long
+AFTER_BAD_FRAME_S = 0.01
+BLACK_LEVEL = 8  # of 255, for the brightest pixel
+COLOUR_LEVEL = 6  # of 255, for the most that a pixel's channels differ
 QUEUED_FRAMES = 4  # that V4L2 holds back while nobody reads
 Trouble = Literal["starting", "absent", "busy", "refused", "black", "frozen", "lost"]
 log = logging.getLogger(__name__)
@@ -48,7 +50,8 @@ class Stream:
     def read(self, timeout_s: float) -> Frame | None:
         with self._changed:
             self._changed.wait_for(lambda: self._newest is not None, timeout_s)
-            frame, self._newest = self._newest, None
+            frame = self._newest
+            self._newest = None
         return frame
 
     def throttle(self, period_s: float) -> None:
@@ -100,7 +103,8 @@ class Stream:
                 moved_s = now_s
                 self.trouble = "black" if now_s > black_due_s else self.trouble
             elif not np.array_equal(probe, last):
-                moved_s, black_due_s = now_s, now_s + FAULT_AFTER_S
+                moved_s = now_s
+                black_due_s = now_s + FAULT_AFTER_S
                 self.has_colour = self.has_colour or np.ptp(probe, axis=2).max() > COLOUR_LEVEL
                 self._deliver(Frame(image, now_s - self._zero_s, now_s, "yuyv" if self._yuyv_shape else "bgr"))
             elif now_s - moved_s > FAULT_AFTER_S:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, get_args
 
-from gazeinput.config import Config, OscProfile, OscTarget, Preset, checked, load_config
+from gazeinput.config import Config, OscFormat, OscTarget, Preset, checked, load_config
 
 
 def positive(text: str) -> float:
@@ -25,7 +25,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--osc": {
         "action": "append",
         "metavar": "[PROFILE@]HOST:PORT",
-        "help": f"send there too; any part alone will do. Profiles: {', '.join(get_args(OscProfile))}",
+        "help": f"send there too; any part alone will do. Profiles: {', '.join(get_args(OscFormat))}",
     },
     "--log": {"type": Path, "metavar": "FILE", "help": "append a log, for a bug report; it holds no image"},
     "--speed": {"type": positive, "default": 1.0, "help": "play a file this many times as fast"},
@@ -104,10 +104,11 @@ def parser() -> argparse.ArgumentParser:
 
 def live_config(args: argparse.Namespace) -> Config:
     """The config file, with the flags over it."""
-    config, flag = load_config(args.config), vars(args).get
-    return config.but(
-        tracker=config.tracker.but(source=flag("source"), preset=flag("preset"), profile=flag("player")),
-        bus=config.bus.but(port=flag("port")),
+    config = load_config(args.config)
+    flag = vars(args).get
+    return config.with_changes(
+        tracker=config.tracker.with_changes(source=flag("source"), preset=flag("preset"), profile=flag("player")),
+        bus=config.bus.with_changes(port=flag("port")),
         osc=[osc_target(text) for text in args.osc] if flag("osc") else None,
     )
 
@@ -120,12 +121,12 @@ def tracker_options(args: argparse.Namespace) -> dict[str, Any]:
 def file_config(args: argparse.Namespace) -> Config:
     """Only `--setup`, so that files give the same result on any machine."""
     config = load_config(args.setup) if args.setup else Config()
-    gestures = config.gestures.but(expressions=vars(args).get("expressions", False))
-    return config.but(tracker=config.tracker.but(preset=args.preset), gestures=gestures)
+    gestures = config.gestures.with_changes(expressions=vars(args).get("expressions", False))
+    return config.with_changes(tracker=config.tracker.with_changes(preset=args.preset), gestures=gestures)
 
 
 def osc_target(text: str) -> OscTarget:
-    profile, _, place = (text, "", "") if text in get_args(OscProfile) else text.rpartition("@")
+    profile, _, place = (text, "", "") if text in get_args(OscFormat) else text.rpartition("@")
     host, _, port = place.rpartition(":") if place.isdecimal() or ":" in place.rpartition("]")[2] else (place, "", "")
     parts = {"profile": profile, "host": host.strip("[]"), "port": int(port) if port.isdecimal() else port}
     return checked({key: value for key, value in parts.items() if value != ""}, OscTarget, f"--osc {text}")

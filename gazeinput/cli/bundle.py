@@ -27,7 +27,8 @@ def bundle(args: Namespace) -> None:
     if out.exists():
         raise GazeInputError(f"{out}: it exists already; remove it, or name another folder")
     with tempfile.TemporaryDirectory() as scratch:
-        libraries, built = Path(scratch, "libraries"), Path(scratch, "built")
+        libraries = Path(scratch, "libraries")
+        built = Path(scratch, "built")
         _run("pip", "install", "--quiet", "--no-deps", "--only-binary=:all:", f"--target={libraries}", *SMALL_LIBRARIES)
         recipe = Path(frozen.__file__).with_name("tracker.spec")
         _run("PyInstaller", f"--distpath={built}", f"--workpath={scratch}", str(recipe), first_on_path=libraries)

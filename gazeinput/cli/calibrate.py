@@ -32,9 +32,11 @@ def _from_stills(args: Namespace) -> None:
     from gazeinput.capture.files import read_still
     from gazeinput.tracker import Tracker
 
-    labels, tracker = read_labels(args.labels), Tracker(file_config(args))
+    labels = read_labels(args.labels)
+    tracker = Tracker(file_config(args))
     profile = read_profile(args.out) if args.out.exists() else BLANK
-    fixations, reasons = [], set()
+    fixations = []
+    reasons = set()
     for label in labels:
         reasons.add(tracker.process_still(read_still(label.path)).reason or "eyes_shut")
         if any(tracker.trusted_eyes):

@@ -15,13 +15,14 @@ from gazeinput.control.controller import Controller
 from gazeinput.control.desktop import Desktop
 from gazeinput.control.guard import Guard
 from gazeinput.control.maps import ControlMap, find_map, load_map
-from gazeinput.live.display import Display
+from gazeinput.live.monitors import MonitorChoice
 
 HOTKEY_WAIT_S = 0.15  # the longest that it waits for a sample, and so that the hotkey waits
 
 
 def control(args: Namespace) -> None:
-    control_map, config = load_map(args.map), live_config(args)
+    control_map = load_map(args.map)
+    config = live_config(args)
     if args.print:
         print(read_text(find_map(args.map)), end="")
         return
@@ -42,7 +43,7 @@ def control(args: Namespace) -> None:
 
 
 def _run(controller: Controller, link: Link, hotkeys: "queue.SimpleQueue[None]", config: Config) -> None:
-    own_monitor, said = Display(config).monitor, ""  # on Windows, asking also makes pixels the real ones
+    own_monitor, said = MonitorChoice(config).monitor, ""  # on Windows, asking also makes pixels the real ones
     while True:
         wait = link.wait if controller.needs_point and controller.is_awake else link.wait_for_gesture
         wait(min(max(controller.due_s - time.monotonic(), 0), HOTKEY_WAIT_S))

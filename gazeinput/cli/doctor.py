@@ -23,14 +23,18 @@ from gazeinput.cli.arguments import live_config
 from gazeinput.config import Config, config_folder
 from gazeinput.errors import GazeInputError
 from gazeinput.events import ADVICE, Sample
-from gazeinput.live.display import Display
+from gazeinput.live.monitors import MonitorChoice
 from gazeinput.players.profiles import ProfileStore
 from gazeinput.tracker import Tracker
 from gazeinput.vision.pixels import grey
 
-WATCH_S, PATIENCE_S, ANSWER_S = 3.0, 30.0, 1.0
-GOOD_FPS, GOOD_BRIGHTNESS = 20, 50
-VGA_PX, VGA_REACH_CM = 640, 80
+WATCH_S = 3.0
+PATIENCE_S = 30.0
+ANSWER_S = 1.0
+GOOD_FPS = 20
+GOOD_BRIGHTNESS = 50
+VGA_PX = 640
+VGA_REACH_CM = 80
 AUTO_FRAMING = "turn off auto-framing (Center Stage, Windows Studio Effects, RightSight): it undoes a calibration"
 
 
@@ -49,7 +53,8 @@ class _Shot(NamedTuple):
 
 
 def doctor(args: Namespace) -> int:
-    config, troubles = live_config(args), 0
+    config = live_config(args)
+    troubles = 0
     for topic, fact, remedy in _findings(config):
         print(f"{'FIX' if remedy else 'ok':<4}{topic:<9}{fact}" + (remedy and f"\n{'':13}{remedy}"))
         troubles += bool(remedy)
@@ -57,7 +62,7 @@ def doctor(args: Namespace) -> int:
 
 
 def _findings(config: Config) -> Iterator[Finding]:
-    setup = Display(config).setup()
+    setup = MonitorChoice(config).setup()
     size = f"{setup.screen.width_cm:.0f} x {setup.screen.height_cm:.0f} cm"
     where = config_folder() / "config.toml"
     remedy = f"Run `gazeinput calibrate --step 9`, or set width_cm and height_cm under [screen] in {where}"

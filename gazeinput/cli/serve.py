@@ -20,7 +20,8 @@ from gazeinput.live.service import Feed, Service
 
 
 def serve(args: Namespace) -> None:
-    config, stop = live_config(args), _stop_on_signal()
+    config = live_config(args)
+    stop = _stop_on_signal()
     with Server(config) as server:
         if args.for_game:
             is_wanted = _parent_is_alive() if args.osc else lambda: False
@@ -30,7 +31,8 @@ def serve(args: Namespace) -> None:
 
 
 def replay(args: Namespace) -> None:
-    config, feed = live_config(args), ReplayFeed(args.path, args.speed)
+    config = live_config(args)
+    feed = ReplayFeed(args.path, args.speed)
     with Server(config) as server:
         Service(feed, server, lambda: True).run(_stop_on_signal(), _Greeting(config.bus.port))
 
@@ -52,7 +54,8 @@ class _Greeting:
 
 
 def _feed(config: Config, args: Namespace) -> Feed:
-    source, kind = str(config.tracker.source), config.tracker.source_kind
+    source = str(config.tracker.source)
+    kind = config.tracker.source_kind
     if kind == "mouse":
         return MouseFeed(config.gestures)
     from gazeinput.capture.camera import Camera

@@ -11,10 +11,10 @@ from gazeinput.cli.arguments import tracker_options
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Step
 from gazeinput.pygame import CalibrationScreen, GazeInput
-from gazeinput.pygame.monitor import draw_monitor
+from gazeinput.pygame.dashboard import draw_dashboard
 
 FPS = 60
-MONITOR_SIZE = (960, 540)
+DASHBOARD_SIZE = (960, 540)
 
 
 def demo(args: Namespace) -> None:
@@ -26,10 +26,11 @@ def demo(args: Namespace) -> None:
 
 def monitor(args: Namespace) -> None:
     with _pygame(), GazeInput(port=args.port, **tracker_options(args)) as gaze:
-        surface, recent = pygame.display.set_mode(MONITOR_SIZE), deque[str](maxlen=8)
+        surface = pygame.display.set_mode(DASHBOARD_SIZE)
+        recent = deque[str](maxlen=8)
         for _ in _frames(gaze):
             recent.extend(f"{g.time_s:.1f} s   {g.name} {g.phase}" for g in gaze.gestures)
-            draw_monitor(surface, gaze, recent)
+            draw_dashboard(surface, gaze, recent)
 
 
 def calibrate(args: Namespace) -> None:

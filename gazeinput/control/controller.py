@@ -36,7 +36,7 @@ class Controller:
         self._map = control_map
         self._outputs = outputs
         self._tell = tell
-        self._gestures = OwnGestures(timing.but(sequences=control_map.sequences))
+        self._gestures = OwnGestures(timing.with_changes(sequences=control_map.sequences))
         self._presser = Presser(control_map.actions, outputs, note)
         self._switch = Actions(self._gestures.names)
         self._switch.bind(SLEEP, control_map.sleep.binding)
@@ -55,14 +55,16 @@ class Controller:
         return min(self._presser.due_s, self._updated_s + LOOK_PERIOD_S if turning else math.inf)
 
     def update(self, result: Result, status: Status, monitor: Monitor | None, now_s: float) -> None:
-        sample, view = result.sample, self._view
+        sample = result.sample
+        view = self._view
         made = [gesture for gesture in result.gestures if _is_of_the_face(gesture)]
         gestures = self._gestures.filter(made, sample) if made else []
         listening = sample.active and not status.is_calibrating
         if not listening:
             self._gestures.forget()
         self._sample_s = self._sample_s if sample is view.sample else now_s
-        view.elapsed_s, self._updated_s = min(now_s - self._updated_s, LONGEST_FRAME_S), now_s
+        view.elapsed_s = min(now_s - self._updated_s, LONGEST_FRAME_S)
+        self._updated_s = now_s
         view.sample = sample
         if awake := self._awake:
             if monitor:
@@ -106,7 +108,8 @@ class _Awake:
     """All that is forgotten in sleep."""
 
     def __init__(self, control_map: ControlMap, gestures: tuple[str, ...], outputs: Outputs, view: DesktopView) -> None:
-        settings, used = control_map.pointer, control_map.gestures_used
+        settings = control_map.pointer
+        used = control_map.gestures_used
         self.look = MouseLook(settings, outputs) if settings.mode == "look" else None
         self._pointer = AimedPointer(settings, outputs, view) if settings.mode == "aim" else None
         self._zones = Zones(settings.zone_width) if used & set(ZONES) else None

@@ -45,8 +45,10 @@ class Desktop:
         except ImportError as error:
             missing = 'this needs pynput: pip install ".[control]" in the checkout'
             raise GazeInputError(missing if error.name == "pynput" else str(error).splitlines()[0]) from None
-        self._keys, self._buttons = keyboard, mouse.Button
-        self._keyboard, self._mouse = keyboard.Controller(), mouse.Controller()
+        self._keys = keyboard
+        self._buttons = mouse.Button
+        self._keyboard = keyboard.Controller()
+        self._mouse = mouse.Controller()
         self.move_by = _relative_mover(self._mouse)
 
     @property

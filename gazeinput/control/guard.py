@@ -26,7 +26,8 @@ class Guard:
 
 
 if __name__ == "__main__":
-    desktop, last = Desktop(), ""
+    desktop = Desktop()
+    last = ""
     print("ready", flush=True)
     for line in sys.stdin:
         last = line

@@ -107,7 +107,7 @@ def load_map(name: str) -> ControlMap:
     control_map = read_toml(path, ControlMap)
     where = "sequences"
     try:
-        gestures = (*GESTURES, *GestureConfig().but(sequences=control_map.sequences).sequences)
+        gestures = (*GESTURES, *GestureConfig().with_changes(sequences=control_map.sequences).sequences)
         where = "sleep"
         _check_names(control_map.sleep.binding.gestures, gestures, "gesture")
         _check_names(control_map.sleep.keys, KEYS, "key")

@@ -29,7 +29,8 @@ class DesktopView:
     px_per_deg: float = 1.0
 
     def see(self, sample: Sample, monitor: Monitor, accuracy: Accuracy | None) -> None:
-        accuracy, point = accuracy or USUAL_ACCURACY, attended_point(sample)
+        accuracy = accuracy or USUAL_ACCURACY
+        point = attended_point(sample)
         self.sample = sample
         self.point = monitor.pixel(point) if point else None
         self.error_px = accuracy.error_share * math.hypot(monitor.width_px, monitor.height_px)
@@ -69,8 +70,10 @@ class AimedPointer:
 
     def has_dwelt(self) -> bool:
         """True once, when it has rested where gaze put it. Call it after each `update`."""
-        resting, view = self._resting, self._view
-        resting.sample, resting.elapsed_s = view.sample, view.elapsed_s
+        resting = self._resting
+        view = self._view
+        resting.sample = view.sample
+        resting.elapsed_s = view.elapsed_s
         resting.point = self._put if view.point else None
         resting.error_px = DWELL_DEG * view.px_per_deg
         return self._dwell.update([self._spot] if self._spot else []) is not None
@@ -78,7 +81,9 @@ class AimedPointer:
     def _check_mouse(self, now_s: float) -> None:
         self._checked_s = now_s
         if math.dist(actual := self._outputs.position, self._put) > OWN_MOVE_PX:
-            self._put, self._mouse_moved_s, self._spot = actual, now_s, None
+            self._put = actual
+            self._mouse_moved_s = now_s
+            self._spot = None
 
 
 class MouseLook:

@@ -1,19 +1,20 @@
 """Which eyes a player can use: one may be patched, or have a lid that never opens."""
 
 from gazeinput.config import EyeChoice
+from gazeinput.debounce import Debounce
 from gazeinput.eyes.state import EyeState
-from gazeinput.lasting import Lasting
 
 HIDDEN_FOR_GOOD_S = 4.0  # a hand rubs an eye for less
 # Each second that an eye is seen open lets it stay shut this long, so a misread frame makes no endless wink.
-SHUT_PER_OPEN, LONGEST_SHUT_S = 100.0, 600.0
+SHUT_PER_OPEN = 100.0
+LONGEST_SHUT_S = 600.0
 
 
 class UsableEyes:
     def __init__(self, choice: EyeChoice) -> None:
         self._choice = choice
         self._credits_s = [0.0, 0.0]  # for how much longer each may stay shut
-        self._hidden = (Lasting(), Lasting())
+        self._hidden = (Debounce(), Debounce())
 
     def update(self, time_s: float, step_s: float, eyes: tuple[EyeState, EyeState]) -> tuple[bool, bool]:
         """Left and right. If neither seems usable, both count."""

@@ -19,7 +19,8 @@ class UsualEyes:
 
     def learn(self, descriptions: np.ndarray, open_s: np.ndarray) -> None:
         """`open_s` is, for each eye, for how long it looked like that while it was open."""
-        open_s, usual = open_s[..., None], self.description[..., :-1]
+        open_s = open_s[..., None]
+        usual = self.description[..., :-1]
         self._seen_s = np.minimum(self._seen_s + open_s, MEMORY_S)
         usual += (descriptions - usual) * (open_s / self._seen_s)
         self.description[..., -1:] = self._seen_s / (self._seen_s + KNOWN_AFTER_S)

@@ -3,21 +3,23 @@
 from typing import NamedTuple
 
 from gazeinput.config import GateConfig
+from gazeinput.debounce import Debounce
 from gazeinput.eyes.state import EyeStates
 from gazeinput.intent.posture import Edges, Posture
-from gazeinput.lasting import Lasting
 from gazeinput.observation import Observation
 
 # Each factor is 0.5 at its limit, and reaches 0 and 1 a margin to either side of it.
 LIMIT = 0.5
-ANGLE_MARGIN_DEG, POSITION_MARGIN_CM = 12.0, 6.0
+ANGLE_MARGIN_DEG = 12.0
+POSITION_MARGIN_CM = 6.0
 BRIGHTNESS = (12.0, 10.0)  # limit and margin, of 255: below it the sensor's noise drowns the iris
 EYE_DISTANCE_PX = (22.0, 16.0)  # the iris is then 4 px wide
 SHARPNESS = (0.25, 0.25)
 MISFIT_CM = (0.55, 0.2)  # twice what faces in plain view give
 SURE_SPREAD_DEG = 2.0  # the network's own doubt lowers reliability beyond this
 HYSTERESIS = 0.08  # about 2° of head angle
-CLOSE_AFTER_S, OPEN_AFTER_S = 0.03, 0.12
+CLOSE_AFTER_S = 0.03
+OPEN_AFTER_S = 0.12
 
 
 class Verdict(NamedTuple):
@@ -30,11 +32,12 @@ class Gate:
         self.limits = limits
         self._reason: str | None = None
         self._first = True
-        self._changing = Lasting()
+        self._changing = Debounce()
         self._posture = Posture()
 
     def lose_face(self) -> None:
-        self._reason, self._first = "no_face", False
+        self._reason = "no_face"
+        self._first = False
         self._changing.restart()
 
     def update(self, time_s: float, seen: Observation, states: EyeStates, screen: Edges) -> Verdict:
@@ -44,7 +47,8 @@ class Gate:
         differs = bool(reason) != bool(self._reason)
         waited = self._changing.reaches(CLOSE_AFTER_S if reason else OPEN_AFTER_S, differs, time_s)
         if self._first or waited or not differs:
-            self._reason, self._first = reason, False
+            self._reason = reason
+            self._first = False
             self._changing.restart()
         spread_deg = min(
             (eye.spread_deg for eye, state in zip(seen.eyes, states.eyes, strict=True) if not state.hidden),
@@ -54,7 +58,8 @@ class Gate:
 
     def _factors(self, time_s: float, seen: Observation, states: EyeStates, screen: Edges) -> dict[str, float]:
         """By the reason that each would give, the most telling first."""
-        head, limits = seen.head, self.limits
+        head = seen.head
+        limits = self.limits
         eyes_open = any(eye.kind == "open" and eye.sure for eye in states.eyes)
         yaw_deg, pitch_deg = self._posture.facing_deg(time_s, head, eyes_open, screen)
         return {

@@ -14,15 +14,16 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from gazeinput.config import GestureConfig, Strengths
-from gazeinput.events import EXPRESSIONS, GESTURES, HELD_GESTURES, SHUT, Gesture
+from gazeinput.debounce import Debounce
+from gazeinput.events import EXPRESSIONS, EYE_GESTURES, GESTURES, HELD_GESTURES, SHUT, WINKS, Gesture
 from gazeinput.eyes.state import EyeState, EyeStates
 from gazeinput.intent.expression import Expression
 from gazeinput.intent.sequences import Sequences
-from gazeinput.lasting import Lasting
 
 WINK_S = 0.095  # four frames at 30 fps
 # After both eyes were shut, one lid may open later than the other: by this share of that time, up to a limit.
-LID_LAG, LONGEST_LID_LAG_S = 0.6, 0.3
+LID_LAG = 0.6
+LONGEST_LID_LAG_S = 0.3
 REOPENED_S = 0.03  # or at once, if the eye's state is sure
 HIDDEN_S = 0.15  # a held gesture outlasts an eye that is hidden this briefly
 NO_BLINK_S = 0.35  # after a held gesture of the eyes, while the lids come back
@@ -30,9 +31,7 @@ USUAL_STRENGTHS = {"mouth_open": 0.6, "smile": 0.5, "brows_raised": 0.65}  # str
 FACE_S = {"mouth_open": 0.2, "smile": 0.3, "brows_raised": 0.25}  # and longer
 FACE_ENDS = 0.58  # of the strength at which it began
 LET_GO_S = 0.2  # a gesture that a gap in the frames cut off starts again only after it was let go for this long
-LEAST_APART = 0.1  # eyes that are more alike than this never wink, whatever was tuned
-WINKS = ("wink_left", "wink_right")
-EYE_GESTURES = (*WINKS, "eyes_shut")
+MIN_APART = 0.1  # eyes that are more alike than this never wink, whatever was tuned
 Level = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -43,11 +42,11 @@ class WinkLevels(Struct, frozen=True, forbid_unknown_fields=True):
     apart: Level = 0.35
 
     def begun(self, own: EyeState, other: EyeState) -> bool:
-        return own.openness < self.shut and other.openness - own.openness > max(self.apart, LEAST_APART)
+        return own.openness < self.shut and other.openness - own.openness > max(self.apart, MIN_APART)
 
     def over(self, own: EyeState, other: EyeState) -> bool:
         """Once the eye is a third of the way from that level to wide open, or is much as the other is."""
-        alike = other.sees and other.trusted and other.openness - own.openness < max(self.apart, LEAST_APART) / 3
+        alike = other.sees and other.trusted and other.openness - own.openness < max(self.apart, MIN_APART) / 3
         return own.openness > self.shut + (1 - self.shut) / 3 or alike
 
 
@@ -58,7 +57,8 @@ class Gestures:
         self.held: tuple[str, ...] = ()
         self.counts: dict[str, int] = {}
         self._out: list[Gesture] = []
-        self._frame, self._time_s = 0, 0.0
+        self._frame = 0
+        self._time_s = 0.0
         self._cut_off: set[str] = set()
         self._own_config = config
         self.configure(())
@@ -68,7 +68,7 @@ class Gestures:
         """Clients' settings, beside the tracker's own. Each has its sequences, and the last one's timing holds."""
         self._configs = (self._own_config, *added)
         self.config = self._configs[-1]
-        self._strengths = self._own_config.strength.but(**asdict(self.config.strength))
+        self._strengths = self._own_config.strength.with_changes(**asdict(self.config.strength))
         self._sequences = [Sequences(config) for config in self._configs]
         sequences = [name for config in self._configs for name in config.sequences]
         self._expressions = [name for name in EXPRESSIONS if self.config.expressions and name not in sequences]
@@ -79,7 +79,9 @@ class Gestures:
         return not any(name in EYE_GESTURES for name in self.held)
 
     def update(self, frame: int, time_s: float, states: EyeStates, face: Expression) -> list[Gesture]:
-        self._frame, self._time_s, self._out = frame, time_s, []
+        self._frame = frame
+        self._time_s = time_s
+        self._out = []
         self._shut_eyes(states)
         for side in 0, 1:
             self._wink(side, states)
@@ -96,7 +98,9 @@ class Gestures:
 
     def release(self, frame: int, time_s: float) -> list[Gesture]:
         """The player is gated or gone: end all that is held, and forget what was under way."""
-        self._frame, self._time_s, self._out = frame, time_s, []
+        self._frame = frame
+        self._time_s = time_s
+        self._out = []
         for name in self.held:
             self._publish(name, "end")
         self._forget()
@@ -107,8 +111,8 @@ class Gestures:
         self._cut_off.update(self.held)
 
     def _forget(self) -> None:
-        self._changing = {name: Lasting() for name in HELD_GESTURES}
-        self._closure = Lasting()
+        self._changing = {name: Debounce() for name in HELD_GESTURES}
+        self._closure = Debounce()
         self._sequences = [Sequences(config) for config in self._configs]
         self._blinked_s = self._busy_s = self._lids_lag_until_s = -math.inf
 
@@ -126,8 +130,10 @@ class Gestures:
             self._switch("eyes_shut", not any(eye.shut for eye in eyes), HIDDEN_S)
 
     def _wink(self, side: int, states: EyeStates) -> None:
-        name, levels = WINKS[side], self.winks[side]
-        own, other = states.eyes[side], states.eyes[1 - side]
+        name = WINKS[side]
+        levels = self.winks[side]
+        own = states.eyes[side]
+        other = states.eyes[1 - side]
         if name not in self.held:
             lowered = own.shut or (own.sees and levels.begun(own, other))
             possible = self.eyes_at_rest and all(states.usable) and self._time_s > self._lids_lag_until_s

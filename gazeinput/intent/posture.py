@@ -9,24 +9,28 @@ Edges = tuple[float, float, float, float]  # of the screen: left, top, right and
 YAW_DEG, PITCH_DEG = (-33.0, 33.0), (-30.0, 26.0)  # about the lens: these always count
 BEYOND_EDGE_DEG = 4.0  # and so does facing any part of the screen, or this far past it
 # A head that rests raised is seen from below, so it may go as much higher. One that rests lowered is at a phone.
-MOST_RAISED_DEG = 19.0  # the mesh follows a face no further
+MAX_RAISED_DEG = 19.0  # the mesh follows a face no further
 # Eyes under a bowed head look shut. So the head may go lower than this only by so much from where they were seen open.
-BOWED_DEG, BOWS_FURTHER_DEG = -18.0, 14.0
-RESTING_S, LEVEL_WORTH_S = 30.0, 0.3  # the longest that the resting pitch is averaged over; before any, it is level
+BOWED_DEG = -18.0
+BOWS_FURTHER_DEG = 14.0
+RESTING_S = 30.0  # the longest that the resting pitch is averaged over
+LEVEL_WORTH_S = 0.3  # before any is seen, it is level, as if for this long
 
 
 class Posture:
     def __init__(self) -> None:
-        self._resting_deg, self._known_s = 0.0, LEVEL_WORTH_S
+        self._resting_deg = 0.0
+        self._known_s = LEVEL_WORTH_S
         self._time_s = math.inf
         self._open_at_deg = 0.0
 
     def facing_deg(self, time_s: float, head: Head, eyes_open: bool, screen: Edges) -> tuple[Range, Range]:
         """The least and most yaw, then pitch. Call it on every frame with a face."""
-        step_s, self._time_s = min(max(time_s - self._time_s, 0), 0.2), time_s
+        step_s = min(max(time_s - self._time_s, 0), 0.2)
+        self._time_s = time_s
         self._known_s = min(self._known_s + step_s, RESTING_S)
         self._resting_deg += (head.pitch_deg - self._resting_deg) * step_s / self._known_s
-        raised_deg = min(max(self._resting_deg, 0), MOST_RAISED_DEG)
+        raised_deg = min(max(self._resting_deg, 0), MAX_RAISED_DEG)
         if eyes_open:
             self._open_at_deg = head.pitch_deg
         bowed_deg = min(BOWED_DEG, self._open_at_deg - BOWS_FURTHER_DEG)

@@ -54,7 +54,9 @@ class Calibrator:
                 step = WinkStep(self._player.profile.winks)
             case "expressions":
                 step = ExpressionStep(self._player.profile.strengths)
-        self._step, self._rig, self._lease = step, rig, lease
+        self._step = step
+        self._rig = rig
+        self._lease = lease
         self._number += 1
         self._shown_s = self._last_sample_s = self.progress = None
         self._elapsed_s = 0.0

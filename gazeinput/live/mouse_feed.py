@@ -41,7 +41,8 @@ class MouseFeed:
     def handle(self, request: commands.Request) -> None:
         match request.command:
             case commands.StandIn() as said:
-                self._said, self._frames_left = said, LAPSE_FRAMES
+                self._said = said
+                self._frames_left = LAPSE_FRAMES
             case commands.Calibrate() | commands.UseCamera() | commands.UseProfile():
                 raise GazeInputError("the mouse stands in for the eyes: there is no camera or profile")
 

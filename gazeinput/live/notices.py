@@ -13,15 +13,19 @@ class Notices:
 
     def __init__(self, wall_s: float) -> None:
         self.current: Notice | None = None
-        self._wall_s, self._raised_s = wall_s, -math.inf
+        self._wall_s = wall_s
+        self._raised_s = -math.inf
         self._size: tuple[int, ...] | None = None
 
     def update(self, wall_s: float, size: tuple[int, ...] | None) -> None:
         """Once a round. `size` is the frame's, if one came."""
         if abs(wall_s - self._wall_s) > JUMP_S:
-            self.current, self._raised_s = "clock_jumped", wall_s
+            self.current = "clock_jumped"
+            self._raised_s = wall_s
         elif size and self._size and size != self._size:
-            self.current, self._raised_s = "resolution_changed", wall_s
+            self.current = "resolution_changed"
+            self._raised_s = wall_s
         elif wall_s - self._raised_s > SHOWN_S:
             self.current = None
-        self._wall_s, self._size = wall_s, size or self._size
+        self._wall_s = wall_s
+        self._size = size or self._size

@@ -5,7 +5,7 @@ import time
 import psutil
 
 CHECK_EVERY_S = 0.25
-ADOPTERS = ("init", "systemd", "launchd")  # of a process whose parent has gone already
+INIT_PROCESSES = ("init", "systemd", "launchd")  # of a process whose parent has gone already
 
 
 class Parent:
@@ -18,7 +18,9 @@ class Parent:
         if self._game and time.monotonic() - self._checked_s > CHECK_EVERY_S:
             self._checked_s = time.monotonic()
             try:
-                gone = psutil.POSIX and (self._game.status() == psutil.STATUS_ZOMBIE or self._game.name() in ADOPTERS)
+                gone = psutil.POSIX and (
+                    self._game.status() == psutil.STATUS_ZOMBIE or self._game.name() in INIT_PROCESSES
+                )
                 self._game = self._game if self._game.is_running() and self._game.pid > 1 and not gone else None
             except psutil.Error:
                 self._game = None

@@ -13,7 +13,8 @@ from gazeinput.players.profiles import FORMAT, Profile, ProfileStore
 from gazeinput.players.recognition import FRONTAL_DEG, mean_signature, recognise
 from gazeinput.pointing.mapping import Calibration
 
-SIGNATURES, SIGNATURE_EVERY_S = 5, 0.2
+SIGNATURES = 5
+SIGNATURE_EVERY_S = 0.2
 log = logging.getLogger(__name__)
 
 
@@ -78,7 +79,8 @@ class Player:
         """Collect a few signatures each time that somebody arrives."""
         if sample.presence == "absent":
             self.look_anew()
-        head, due = sample.head, abs(sample.time_s - self._signed_s) >= SIGNATURE_EVERY_S
+        head = sample.head
+        due = abs(sample.time_s - self._signed_s) >= SIGNATURE_EVERY_S
         frontal = head is not None and sample.active and max(abs(head.yaw_deg), abs(head.pitch_deg)) < FRONTAL_DEG
         if frontal and due and len(self._signatures) < SIGNATURES and (face := signature()):
             self._signatures.append(face)

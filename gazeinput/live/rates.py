@@ -17,4 +17,5 @@ class Rates:
             costs = self._costs_s
             self.fps = round(len(costs) / (now_s - self._began_s), 1)
             self.cost_ms = round(1000 * sum(costs) / len(costs), 2) if costs else 0.0
-            self._began_s, self._costs_s = now_s, []
+            self._began_s = now_s
+            self._costs_s = []

@@ -33,7 +33,8 @@ class ReplayFeed:
         if self._next is None:
             self.status = replace(self.status, state="ended", message=f"{self.status.source} has ended")
         elif self._pace.wait_for(self._next.sample.time_s, timeout_s):
-            result, self._last = self._next, self._next.sample
+            result = self._next
+            self._last = self._next.sample
             self._next = self._read()
             return result
         return None

@@ -13,9 +13,11 @@ from gazeinput.bus.leases import Wishes
 from gazeinput.bus.server import Server
 from gazeinput.events import Result, Status
 
-TICK_S, IDLE_TICK_S = 0.05, 0.15  # commands are answered at least this often
+TICK_S = 0.05  # commands are answered at least this often
+IDLE_TICK_S = 0.15  # and this often with nobody there
 STATUS_EVERY_S = 0.5
-FIRST_CLIENT_S, LAST_CLIENT_S = 20.0, 1.0  # how long a game's own tracker waits for one, with the camera off
+FIRST_CLIENT_S = 20.0  # how long a game's own tracker waits for one, with the camera off
+LAST_CLIENT_S = 1.0  # and after the last has gone
 LAST_SAMPLE_REPEATS = 3  # UDP may lose it
 
 
@@ -85,16 +87,19 @@ class Service:
         wishes = self._server.leases.wishes
         on = wanted and not wishes.paused
         if wishes is not self._wishes or on != self._on:
-            self._wishes, self._on = wishes, on
+            self._wishes = wishes
+            self._on = on
             self._feed.follow(wishes, on)
 
     def _status(self) -> Status:
         return replace(self._feed.status, run=self._run)
 
     def _announce(self, on_status: Callable[[Status], None]) -> None:
-        status, now_s = self._status(), time.monotonic()
+        status = self._status()
+        now_s = time.monotonic()
         if status != self._announced or now_s - self._announced_s > STATUS_EVERY_S:
-            self._announced, self._announced_s = status, now_s
+            self._announced = status
+            self._announced_s = now_s
             on_status(status)
             if status.state != "ended":  # that is said after the last sample
                 self._server.publish([status])

@@ -4,18 +4,20 @@ import itertools
 from collections.abc import Iterator
 
 from gazeinput.events import Monitor, Sample
-from gazeinput.live.display import Display
+from gazeinput.live.monitors import MonitorChoice
 
 # A screen that turns takes its camera along, which loses or rolls the face. Only then is the system asked.
-CHECKS, CHECK_EVERY_S, ROLLED_DEG = 2, 2.0, 40.0
+CHECKS = 2
+CHECK_EVERY_S = 2.0
+ROLLED_DEG = 40.0
 TRY_S = 0.6  # how long each turn of the camera gets to show a face
 
 
 class TurnWatch:
-    def __init__(self, display: Display) -> None:
+    def __init__(self, monitors: MonitorChoice) -> None:
         self.turned_deg = 0  # clockwise, as the player sees it
-        self._display = display
-        self._monitor = display.monitor
+        self._monitors = monitors
+        self._monitor = monitors.monitor
         self._upright = False
         self._checks_left = 0
         self._turns: Iterator[int] | None = None  # still to try
@@ -25,17 +27,21 @@ class TurnWatch:
         """True if the monitor or the turn has changed."""
         was_upright = self._upright
         self._upright = sample.head is not None and abs(sample.head.roll_deg) < ROLLED_DEG
-        if self._display.monitor != self._monitor:
-            before, self._monitor = self._monitor, self._display.monitor
+        if self._monitors.monitor != self._monitor:
+            before = self._monitor
+            self._monitor = self._monitors.monitor
             if _is_wide(before) != _is_wide(self._monitor):
-                self._turns, self._due_s = itertools.cycle(range(0, 360, 90)), now_s + TRY_S
+                self._turns = itertools.cycle(range(0, 360, 90))
+                self._due_s = now_s + TRY_S
         elif self._turns:
             return now_s > self._due_s and self._try_next(self._turns, self._upright and sample.active, now_s)
         elif was_upright and not self._upright:
-            self._checks_left, self._due_s = CHECKS, now_s + CHECK_EVERY_S
+            self._checks_left = CHECKS
+            self._due_s = now_s + CHECK_EVERY_S
         elif self._checks_left and now_s > self._due_s:
-            self._checks_left, self._due_s = self._checks_left - 1, now_s + CHECK_EVERY_S
-            return self._display.refresh()
+            self._checks_left = self._checks_left - 1
+            self._due_s = now_s + CHECK_EVERY_S
+            return self._monitors.refresh()
         return False
 
     def _try_next(self, turns: Iterator[int], upright: bool, now_s: float) -> bool:
@@ -43,7 +49,8 @@ class TurnWatch:
         if upright:
             self._turns = None
         else:
-            self.turned_deg, self._due_s = next(turns), now_s + TRY_S
+            self.turned_deg = next(turns)
+            self._due_s = now_s + TRY_S
         return not upright
 
 

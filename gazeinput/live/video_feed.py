@@ -14,7 +14,7 @@ from gazeinput.config import Config
 from gazeinput.errors import GazeInputError
 from gazeinput.events import Point, Result, State, Status
 from gazeinput.live.calibrator import Calibrator
-from gazeinput.live.display import Display
+from gazeinput.live.monitors import MonitorChoice
 from gazeinput.live.notices import Notices
 from gazeinput.live.player import Player
 from gazeinput.live.rates import Rates
@@ -29,11 +29,11 @@ class VideoFeed:
     def __init__(self, source: Source, config: Config, is_guest: bool = False) -> None:
         self._source = source
         self._config = config
-        self._display = Display(config)
+        self._monitors = MonitorChoice(config)
         self._player = Player(ProfileStore(), config.tracker.profile, config.tracker.switch_by_face, is_guest)
         self._calibrator = Calibrator(self._player)
         self._tracker = Tracker(config)
-        self._turning = TurnWatch(self._display)
+        self._turning = TurnWatch(self._monitors)
         self._notices = Notices(time.time())
         self._rates = Rates(time.perf_counter())
         self._wishes = Wishes()
@@ -44,11 +44,7 @@ class VideoFeed:
 
     @property
     def status(self) -> Status:
-        running: tuple[State, str] = (
-            "paused" if self._wishes.paused else "idle" if self._tracker.idle else "tracking",
-            "",
-        )
-        state, message = running if self._wishes.paused else self._source.fault or running
+        state, message = self._state()
         return Status(
             state=state,
             message=message,
@@ -68,7 +64,8 @@ class VideoFeed:
     def follow(self, wishes: Wishes, on: bool) -> None:
         if (wishes.gate, wishes.gestures) != (self._wishes.gate, self._wishes.gestures):
             self._tracker.configure(wishes.gate, wishes.gestures)
-        self._wishes, self._on = wishes, on
+        self._wishes = wishes
+        self._on = on
         self._source.turn(on)
         self._calibrator.cancel_unless_among(wishes.leases)
 
@@ -79,7 +76,8 @@ class VideoFeed:
         now_s = time.perf_counter()
         self._rates.update(now_s, now_s - frame.arrived_s if frame else None)
         if result:
-            self._result_s, self._active = now_s, result.sample.active
+            self._result_s = now_s
+            self._active = result.sample.active
             if self._calibrator.feed(result.sample, self._tracker.trusted_eyes, now_s):
                 self._apply()
         return result
@@ -107,7 +105,7 @@ class VideoFeed:
                 self._source.turn(self._on)
                 self._use_profile(self._player.name)  # a guest on a video is one no longer
             case commands.UseMonitor(x_px, y_px):
-                if self._display.refresh((x_px, y_px)):
+                if self._monitors.refresh((x_px, y_px)):
                     self._leave_rig()
             case commands.UseProfile(name):
                 self._use_profile(name)
@@ -119,8 +117,14 @@ class VideoFeed:
         self._keep_learning(leaving=True)
         return self._tracker.interrupt("no_tracker", 0)
 
+    def _state(self) -> tuple[State, str]:
+        if self._wishes.paused:
+            return "paused", ""
+        return self._source.fault or ("idle" if self._tracker.idle else "tracking", "")
+
     def _process(self, frame: Frame) -> Result:
-        tracker, ended = self._tracker, []
+        tracker = self._tracker
+        ended = []
         if self._source.name != self._source_name:  # the search has gone on to another camera
             ended = tracker.interrupt("no_camera", 0).gestures
             self._leave_rig()
@@ -158,7 +162,9 @@ class VideoFeed:
     def _apply(self) -> None:
         """Bring the tracker in line with the player, the camera and the monitor."""
         self._source_name = self._source.name
-        self._monitor = m = self._display.monitor
-        self._rig = f"{self._source.rig}, {m.width_px}x{m.height_px} at {m.x_px},{m.y_px}" if m else self._source.rig
+        self._monitor = monitor = self._monitors.monitor
+        self._rig = self._source.rig
+        if monitor:
+            self._rig += f", {monitor.width_px}x{monitor.height_px} at {monitor.x_px},{monitor.y_px}"
         turned_deg = self._turning.turned_deg
-        self._tracker.use(self._player.profile, self._rig, self._display.setup(turned_deg), turned_deg)
+        self._tracker.use(self._player.profile, self._rig, self._monitors.setup(turned_deg), turned_deg)

@@ -18,7 +18,8 @@ from gazeinput.storage import write_atomically
 
 FORMAT = 4
 ANY_RIG = ""  # the key of a calibration from stills, which names no camera
-PREFIX, SUFFIX = "player-", ".json"  # the prefix keeps clear of Windows's device names, such as CON
+PREFIX = "player-"  # keeps clear of Windows's device names, such as CON
+SUFFIX = ".json"
 # Windows cannot replace a file that another program has open. What is saved meanwhile waits beside it, and counts.
 NEWER_SUFFIX = ".newer"
 MAX_ENCODED_NAME = 200
@@ -153,7 +154,8 @@ class ProfileStore:
 
     def _refuse_lookalike(self, name: str, besides: str = "") -> None:
         """On Windows and macOS, names that differ only in case would be one file."""
-        names, file = self.names(), self.path(name).name.lower()
+        names = self.names()
+        file = self.path(name).name.lower()
         for other in names if name not in names else ():
             if other != besides and f"{PREFIX}{quote(other, safe='')}{SUFFIX}".lower() == file:
                 raise GazeInputError(f"{name!r} differs from the profile {other!r} only in case; use one or the other")

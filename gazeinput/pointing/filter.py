@@ -6,13 +6,19 @@ The position passes no threshold, so nearly the same readings always give nearly
 import math
 from typing import Literal
 
+from gazeinput.easing import eased_share
+
+# A name that ends in PER_NOISE is a distance in multiples of the measured noise.
 SMOOTHING_S = 0.45  # the longest that a fixation is averaged over
-FIRST_NOISE_DEG, LEAST_NOISE_DEG, NOISE_MEMORY_S = 0.6, 0.15, 2.0
-LOUD_NOISES = 3.0  # a step this large between two frames is half taken for a movement, and half for noise
+FIRST_NOISE_DEG = 0.6
+MIN_NOISE_DEG = 0.15
+NOISE_MEMORY_S = 2.0
+MOVEMENT_PER_NOISE = 3.0  # a step this large between two frames is half taken for a movement, and half for noise
 STEP_PER_NOISE = 1.25  # the mean step between two frames, for an RMS noise of 1
 RECENT_S = 0.08
-FORGET_NOISES = 1.1  # when recent frames lie this far from the fixation, half of it is forgotten on each
-SACCADE_NOISES, LEAST_SACCADE_DEG = 4.0, 1.5  # a longer step is reported as a saccade,
+FORGET_PER_NOISE = 1.1  # when recent frames lie this far from the fixation, half of it is forgotten on each
+SACCADE_PER_NOISE = 4.0  # a longer step,
+MIN_SACCADE_DEG = 1.5  # if it is longer than this too, is reported as a saccade
 SACCADE_S = 0.05  # for this long
 
 
@@ -25,7 +31,8 @@ class FixationFilter:
         self.position: complex | None = None
         self._previous: complex | None = None
         self._time_s = self._jumped_s = -math.inf
-        self._recent, self._frames = 0j, 1.0  # the mean of recent steps; how many frames the position is the mean of
+        self._recent = 0j  # the mean of recent steps
+        self._frames = 1.0  # how many frames the position is the mean of
 
     def movement(self, time_s: float) -> Literal["fixation", "saccade"]:
         return "saccade" if time_s - self._jumped_s < SACCADE_S else "fixation"
@@ -35,22 +42,24 @@ class FixationFilter:
         self._previous = None
 
     def update(self, time_s: float, seen: complex) -> None:
-        step_s, self._time_s = min(max(time_s - self._time_s, 1e-3), 0.1), time_s
-        previous, self._previous = self._previous, seen
+        step_s = min(max(time_s - self._time_s, 1e-3), 0.1)
+        self._time_s = time_s
+        previous = self._previous
+        self._previous = seen
         if self.position is None:
             self.position = seen
         elif previous is not None:
             step = _agreed(previous - self.position, seen - self.position)
-            self._recent += (step - self._recent) * (1 - math.exp(-step_s / RECENT_S))
-            kept = _within(abs(self._recent), FORGET_NOISES * self.noise_deg)
+            self._recent += (step - self._recent) * eased_share(step_s, RECENT_S)
+            kept = _within(abs(self._recent), FORGET_PER_NOISE * self.noise_deg)
             self._frames = 1 + self._frames * kept * math.exp(-step_s / SMOOTHING_S)
             self.position += step / self._frames
             self._recent *= 1 - 1 / self._frames
-            if abs(step) > max(SACCADE_NOISES * self.noise_deg, LEAST_SACCADE_DEG):
+            if abs(step) > max(SACCADE_PER_NOISE * self.noise_deg, MIN_SACCADE_DEG):
                 self._jumped_s = time_s
-            heard_deg = max(abs(seen - previous) / STEP_PER_NOISE, LEAST_NOISE_DEG)
-            share = _within(heard_deg, LOUD_NOISES * self.noise_deg) * step_s / NOISE_MEMORY_S
-            self.noise_deg += (heard_deg - self.noise_deg) * share
+            measured_deg = max(abs(seen - previous) / STEP_PER_NOISE, MIN_NOISE_DEG)
+            share = _within(measured_deg, MOVEMENT_PER_NOISE * self.noise_deg) * step_s / NOISE_MEMORY_S
+            self.noise_deg += (measured_deg - self.noise_deg) * share
 
 
 def _within(value: float, limit: float) -> float:

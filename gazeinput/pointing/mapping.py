@@ -57,7 +57,8 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
 
     def screen(self, assumed: Screen) -> Screen:
         width, height, right, up = assumed
-        (wider, taller), (further_right, further_up) = self.screen_scale, self.lens_shift_cm
+        (wider, taller) = self.screen_scale
+        (further_right, further_up) = self.lens_shift_cm
         return Screen(width * wider, height * taller, right + further_right, up + further_up)
 
 
@@ -70,19 +71,24 @@ def landing_cm(calibration: Calibration, side: int, look: Any) -> tuple[Any, Any
     xp: Any = math if isinstance(raw_yaw, float) else np
     least: Any = min if xp is math else np.minimum
     bias = calibration.right_bias_deg if side else calibration.left_bias_deg
-    gain, shear, head_gain = calibration.gain, calibration.shear, calibration.head_gain
+    gain = calibration.gain
+    shear = calibration.shear
+    head_gain = calibration.head_gain
     raw_pitch = raw_pitch - PIVOT_PITCH_DEG
     bend = calibration.bend_deg * least((raw_pitch / BEND_REACH_DEG) ** 2, 4.0)
     yaw = xp.radians(bias[0] + gain[0] * raw_yaw + shear[0] * raw_pitch + head_gain[0] * head_yaw)
     pitch = xp.radians(
         bias[1] + gain[1] * raw_pitch + shear[1] * raw_yaw + head_gain[1] * head_pitch + bend + PIVOT_PITCH_DEG
     )
-    rolled_right, rolled_up, ahead = xp.sin(yaw) * xp.cos(pitch), xp.sin(pitch), xp.cos(yaw) * xp.cos(pitch)
+    rolled_right = xp.sin(yaw) * xp.cos(pitch)
+    rolled_up = xp.sin(pitch)
+    ahead = xp.cos(yaw) * xp.cos(pitch)
     cos, sin = xp.cos(xp.radians(roll_deg)), xp.sin(xp.radians(roll_deg))
     right, up = cos * rolled_right + sin * rolled_up, cos * rolled_up - sin * rolled_right
     # Out of the frame that faces the lens from the eye (geometry.frame_along), into the lens's.
     z = z * calibration.focal_scale
-    level, length = xp.hypot(x, z), xp.sqrt(x * x + y * y + z * z)
+    level = xp.hypot(x, z)
+    length = xp.sqrt(x * x + y * y + z * z)
     outward = -(up * y / level + ahead) / length
     dx, dy, dz = right * z / level + outward * x, (up * level - ahead * y) / length, outward * z - right * x / level
     cos, sin = xp.cos(xp.radians(calibration.tilt_deg)), xp.sin(xp.radians(calibration.tilt_deg))

@@ -10,7 +10,8 @@ from gazeinput.pointing.mapping import Calibration, landing_cm
 from gazeinput.pointing.screen import Screen
 
 DISPARITY_MEMORY_S = 0.7
-SQUINT_FRAMES, SQUINT_DEG = 4, 4.0  # as a wink begins, a step this small is the open eye narrowing, not looking
+SQUINT_FRAMES = 4  # for this long as a wink begins,
+SQUINT_DEG = 4.0  # a step this small is the open eye narrowing, not looking
 # The screen's plane is measured in degrees as seen from this far, wherever the head is, so leaning moves nothing.
 CM_PER_DEG = math.radians(50.0)
 
@@ -32,7 +33,8 @@ class Pointer:
         """Forget the point."""
         self.filter.reset()
         self._offsets: list[complex] | None = None  # from each eye to their joint point
-        self._time_s, self._alone_frames = 0.0, 0
+        self._time_s = 0.0
+        self._alone_frames = 0
 
     def update(self, time_s: float, eyes: TrustedEyes) -> Point | None:
         """Eyes that cannot be trusted now are None. With neither, the point stays where it was."""

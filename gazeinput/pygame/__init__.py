@@ -9,11 +9,11 @@ from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.attention import AwayCurtain, HudFade, Spotlight
 from gazeinput.pygame.calibration import CalibrationScreen
 from gazeinput.pygame.calibration_window import CalibrationWindow
-from gazeinput.pygame.displays import CameraPicker, StatusBadge
 from gazeinput.pygame.drawing import draw_head, draw_ring, draw_text
 from gazeinput.pygame.motion import ExtendedView, FineAim, Parallax, ease
 from gazeinput.pygame.script import Script
 from gazeinput.pygame.sound import tones
+from gazeinput.pygame.widgets import CameraPicker, StatusBadge
 
 __all__ = [
     "AwayCurtain",

@@ -10,7 +10,7 @@ from gazeinput.actions.gestures import STALE_S
 from gazeinput.actions.state import Actions
 from gazeinput.pygame.devices import Devices, controls_of
 
-MOST_UNTAKEN = 64
+MAX_UNTAKEN = 64
 
 
 class ActionMap:
@@ -20,7 +20,7 @@ class ActionMap:
         self._actions = Actions(gestures)
         self._devices = Devices()
         self._changes: list[tuple[str, bool]] = []  # this frame's
-        self._untaken: deque[tuple[float, str, bool]] = deque(maxlen=MOST_UNTAKEN)  # when, which, and whether pressed
+        self._untaken: deque[tuple[float, str, bool]] = deque(maxlen=MAX_UNTAKEN)  # when, which, and whether pressed
         self._game_s = 0.0
         for name, binding in bindings.items():
             self.bind(name, binding)
@@ -52,7 +52,7 @@ class ActionMap:
 
     def bind(self, action: str, binding: Binding) -> None:
         """Add an action, or rebind and release one. Raises GazeInputError for a misspelt name, and changes nothing."""
-        binding = binding.but()
+        binding = binding.with_changes()
         self._actions.bind(action, binding, controls_of(binding))
         self._devices.watch(self._actions.controls)
 

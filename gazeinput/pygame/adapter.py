@@ -23,9 +23,9 @@ from gazeinput.errors import GazeInputError
 from gazeinput.events import ADVICE, Gesture, Point, Sample, Status, Step
 from gazeinput.pygame.action_map import ActionMap
 from gazeinput.pygame.calibration_window import CalibrationWindow
-from gazeinput.pygame.displays import StatusBadge
 from gazeinput.pygame.mouse_eyes import MouseEyes
 from gazeinput.pygame.script import Script
+from gazeinput.pygame.widgets import StatusBadge
 from gazeinput.pygame.window import Place, Viewport
 from gazeinput.pygame.window_watch import WindowWatch
 
@@ -63,7 +63,7 @@ class GazeInput(ActionMap):
         renderer: Any = None,
     ) -> None:
         settings = Config() if isinstance(source, Script) else load_config(config)
-        self._own_gestures = OwnGestures(settings.gestures.but(sequences=sequences))
+        self._own_gestures = OwnGestures(settings.gestures.with_changes(sequences=sequences))
         table = bindings if isinstance(bindings, Mapping) else load_bindings(bindings)
         super().__init__(table, self._own_gestures.names)
         configure = commands.check(commands.Configure(gate))
@@ -91,7 +91,10 @@ class GazeInput(ActionMap):
 
     def update(self, events: Iterable[pygame.event.Event] = ()) -> None:
         """Call once a frame; it never blocks. With the frame's events, it also sees taps shorter than a frame."""
-        now_s, link, before, window = time.perf_counter(), self._link, self.sample, self._window
+        now_s = time.perf_counter()
+        link = self._link
+        before = self.sample
+        window = self._window
         mouse = self._mouse  # a Script has none
         self.elapsed_s = link.frame_s if isinstance(link, Script) else min(now_s - self._updated_s, LONGEST_FRAME_S)
         self._updated_s = now_s

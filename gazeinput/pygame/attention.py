@@ -7,8 +7,11 @@ from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.drawing import dim, draw_text
 from gazeinput.pygame.motion import ease
 
-HUD_IN_S, HUD_OUT_S = 0.2, 1.0
-SPOT_EASE_S, CURTAIN_S, CURTAIN_DARKNESS = 0.06, 0.4, 0.75
+HUD_IN_S = 0.2
+HUD_OUT_S = 1.0
+SPOT_EASE_S = 0.06
+CURTAIN_S = 0.4
+CURTAIN_DARKNESS = 0.75
 
 
 class HudFade:
@@ -18,12 +21,15 @@ class HudFade:
     """
 
     def __init__(self, gaze: GazeInput, rect: pygame.Rect, faintest: float = 0.3) -> None:
-        self.rect, self.opacity = rect, 1.0
-        self._gaze, self._faintest = gaze, faintest
+        self.rect = rect
+        self.opacity = 1.0
+        self._gaze = gaze
+        self._faintest = faintest
 
     def update(self) -> int:
         """Gives the alpha, from 0 to 255, for `Surface.set_alpha`."""
-        point, margin = self._gaze.point, 2 * self._gaze.error_px
+        point = self._gaze.point
+        margin = 2 * self._gaze.error_px
         wanted = point is None or self.rect.inflate(margin, margin).collidepoint(point)
         step = self._gaze.elapsed_s / (HUD_IN_S if wanted else -HUD_OUT_S)
         self.opacity = min(max(self.opacity + step, self._faintest), 1.0)
@@ -57,8 +63,10 @@ class AwayCurtain:
 
     def __init__(self, gaze: GazeInput, text: str = "Paused until you are back") -> None:
         self.paused = False
-        self._gaze, self._text = gaze, text
-        self._seen, self._drawn = False, 0.0
+        self._gaze = gaze
+        self._text = text
+        self._seen = False
+        self._drawn = 0.0
 
     def update(self) -> bool:
         """Returns whether the game should stand still."""

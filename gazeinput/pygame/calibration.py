@@ -16,9 +16,13 @@ from gazeinput.pygame.error_map import draw_error_map
 from gazeinput.pygame.sound import tones
 from gazeinput.pygame.window import shows_surfaces
 
-READING_S, ANSWER_S, NO_CAMERA_S = 2.7, 5.0, 4.0
+READING_S = 2.7
+ANSWER_S = 5.0
+NO_CAMERA_S = 4.0
 KEEP_GOING_S = 0.1  # how often the tracker hears that the step is on the screen
-RESULT_S, OFFER_S, MAP_S = 2.0, 8.0, 30.0  # how long a success, a failure and a check's map are shown
+RESULT_S = 2.0  # how long a success is shown
+OFFER_S = 8.0  # and a failure
+MAP_S = 30.0  # and a check's map
 TICKS = 6  # rising notes, for a player who is looking at the lens and not at the screen
 INTRODUCTIONS: dict[Step, tuple[str, str]] = {
     "quick": ("At the tone, look into the camera's lens", "When a dot appears, follow it with your eyes"),
@@ -28,7 +32,7 @@ INTRODUCTIONS: dict[Step, tuple[str, str]] = {
     "winks": ("At the tone, wink as you are asked", ""),
     "expressions": ("At the tone, make the faces that you are asked for", "Leave out any that you cannot make"),
 }
-SPOKEN_STEPS = ("winks", "expressions")  # they show words, and no dot
+TEXT_STEPS = ("winks", "expressions")  # they show words, and no dot
 OFFER = "To try again, press Space or shut your eyes for a second"
 
 
@@ -41,7 +45,9 @@ class CalibrationScreen:
 
     def __init__(self, gaze: GazeInput, step: Step = "quick", points: Literal[5, 9] = 9) -> None:
         self.finished = self.succeeded = False
-        self._gaze, self._step, self._points = gaze, step, points
+        self._gaze = gaze
+        self._step = step
+        self._points = points
         surface = pygame.display.get_surface()
         self._size = surface.get_size() if surface else (1, 1)
         self._stage_s: float
@@ -57,7 +63,9 @@ class CalibrationScreen:
             self._in_game = shows_surfaces()
         if not self._in_game:
             self._window = window = self._window or self._gaze.calibrate(self._step, self._points)
-            self.finished, self.succeeded, self.message = window.finished, window.succeeded, window.message
+            self.finished = window.finished
+            self.succeeded = window.succeeded
+            self.message = window.message
         elif self._stage == "result":
             self._await_answer()
         elif self._stage == "reading":
@@ -78,19 +86,21 @@ class CalibrationScreen:
     def draw(self, surface: pygame.Surface) -> None:
         surface.fill(PANEL)
         self._size = surface.get_size()
-        progress, unit = self._progress, min(self._size) // 20
+        progress = self._progress
+        unit = min(self._size) // 20
         if self._stage == "result" and progress and progress.misses:
             draw_error_map(surface, self._gaze, progress)
         elif self._stage == "running" and progress and progress.target:
             dot = self._gaze.to_pixels(progress.target.x, progress.target.y)
             draw_ring(surface, dot, unit * (1.1 - 0.7 * (progress.dot_fraction or 0)), 1, GOOD, 3)
             pygame.draw.circle(surface, INK, dot, unit / 5)
-        elif self._stage in ("reading", "result") or self._step in SPOKEN_STEPS:
+        elif self._stage in ("reading", "result") or self._step in TEXT_STEPS:
             self._draw_words(surface, unit)
         # During the look at the lens the screen is blank: whatever it showed, the player would look at that.
 
     def _draw_words(self, surface: pygame.Surface, unit: int) -> None:
-        (width, height), over = self._size, self._stage == "result"
+        (width, height) = self._size
+        over = self._stage == "result"
         middle = (width / 2, 0.42 * height)
         draw_ring(surface, middle, 4.6 * unit, 1, TRACK, unit / 5)
         draw_ring(surface, middle, 4.6 * unit, self._progress.fraction if self._progress else 0, GOOD, unit / 5)
@@ -120,7 +130,8 @@ class CalibrationScreen:
     def _begin(self) -> None:
         self.message = INTRODUCTIONS[self._step][0]
         self._stage: Literal["reading", "asked", "running", "result"] = "reading"
-        self._stage_s, self._ticks = 0.0, 0
+        self._stage_s = 0.0
+        self._ticks = 0
         self._blind_s = self._unsaid_s = 0.0
         self._lease = self._number_before = 0
         self._progress: Progress | None = None
@@ -138,7 +149,8 @@ class CalibrationScreen:
             self._ask()
 
     def _await_tracker(self) -> None:
-        gaze, progress = self._gaze, self._gaze.status.calibration
+        gaze = self._gaze
+        progress = self._gaze.status.calibration
         if progress and progress.lease == self._lease and progress.number > self._number_before:
             if progress.phase == "running":
                 self._follow(progress)
@@ -155,7 +167,7 @@ class CalibrationScreen:
     def _ask(self) -> None:
         corners = (*self._gaze.to_fraction(0, 0), *self._gaze.to_fraction(*self._size))
         left, top, right, bottom = (min(max(value, 0.0), 1.0) for value in corners)
-        shows_dots = self._step not in ("lens", *SPOKEN_STEPS)
+        shows_dots = self._step not in ("lens", *TEXT_STEPS)
         try:
             self._gaze.send(
                 Calibrate(self._step, self._points, (left, top, right, bottom) if shows_dots else (0, 0, 1, 1))
@@ -164,8 +176,10 @@ class CalibrationScreen:
             self._end(False, "The window is too small for the dots, or is off the screen")
         else:
             before = self._gaze.status.calibration
-            self._lease, self._number_before = self._gaze.lease, before.number if before else 0
-            self._stage, self._stage_s = "asked", 0.0
+            self._lease = self._gaze.lease
+            self._number_before = before.number if before else 0
+            self._stage = "asked"
+            self._stage_s = 0.0
             _play([523])
 
     def _follow(self, progress: Progress) -> None:
@@ -175,16 +189,23 @@ class CalibrationScreen:
             _play([784], 0.08)
         elif ticks > self._ticks and not progress.target:
             _play([523 * 2 ** (ticks / 12)], 0.06)
-        self._stage, self._stage_s, self._ticks = "running", 0.0, ticks
-        self._progress, self.message = progress, progress.message
+        self._stage = "running"
+        self._stage_s = 0.0
+        self._ticks = ticks
+        self._progress = progress
+        self.message = progress.message
 
     def _end(self, succeeded: bool, message: str) -> None:
-        self._stage, self._stage_s, self.succeeded, self.message = "result", 0.0, succeeded, message
+        self._stage = "result"
+        self._stage_s = 0.0
+        self.succeeded = succeeded
+        self.message = message
         self._progress = self._gaze.status.calibration if succeeded else None
         _play([659, 784, 1047] if succeeded else [311, 233])
 
     def _await_answer(self) -> None:
-        keys, was_answering = pygame.key.get_pressed(), self._answering
+        keys = pygame.key.get_pressed()
+        was_answering = self._answering
         self._answering = keys[pygame.K_SPACE] or keys[pygame.K_RETURN] or "eyes_shut" in self._gaze.sample.held
         answered = self._answering and not was_answering
         if self._may_retry and answered:

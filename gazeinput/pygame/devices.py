@@ -8,7 +8,7 @@ from gazeinput.actions.bindings import Binding, known
 from gazeinput.actions.state import Control
 from gazeinput.bus.commands import StandIn
 from gazeinput.pygame.gamepads import Gamepads, pad_control
-from gazeinput.pygame.window import Mapping
+from gazeinput.pygame.window import ScreenRect
 
 KEYS = {name[2:].lower(): code for name, code in vars(pygame.constants).items() if name.startswith("K_")}
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
@@ -69,7 +69,7 @@ class Devices:
         return changes
 
 
-def stand_in(surface: Mapping) -> StandIn:
+def stand_in(surface: ScreenRect) -> StandIn:
     keys = pygame.key.get_pressed()
     x, y = (min(max(value, -1.0), 2.0) for value in surface.to_fraction(*pygame.mouse.get_pos()))
     return StandIn(x, y, **{name: keys[key] for name, key in STAND_IN_KEYS.items()})

@@ -11,7 +11,11 @@ from gazeinput.geometry import rotation
 from gazeinput.pygame.window import Place
 
 Colour = tuple[int, int, int]
-INK, FAINT, GOOD, BAD, PANEL = (236, 240, 248), (128, 140, 168), (120, 224, 190), (255, 150, 110), (12, 17, 34)
+INK = (236, 240, 248)
+FAINT = (128, 140, 168)
+GOOD = (120, 224, 190)
+BAD = (255, 150, 110)
+PANEL = (12, 17, 34)
 TRACK = (34, 44, 72)  # what a ring or a bar has yet to fill
 _TURN = np.linspace(0, 2 * math.pi, 33)
 
@@ -67,7 +71,8 @@ def dim(surface: pygame.Surface, darkness: float) -> None:
 
 def draw_head(surface: pygame.Surface, sample: Sample, centre: Place, radius_px: float) -> None:
     """The player as in a mirror, from the pose, lids and mouth. Only an outline while there is no face."""
-    head, colour = sample.head, GOOD if sample.active else BAD if sample.head else FAINT
+    head = sample.head
+    colour = GOOD if sample.active else BAD if sample.head else FAINT
     axes = rotation(head.yaw_deg, head.pitch_deg, head.roll_deg) if head else np.eye(3)
     width_px = max(round(radius_px / 28), 1)
 

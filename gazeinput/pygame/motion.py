@@ -11,7 +11,9 @@ from gazeinput.easing import eased_share
 from gazeinput.pygame.adapter import GazeInput
 from gazeinput.pygame.window import Place
 
-VIEW_EASE_S, PARALLAX_EASE_S, RESTING_S = 0.35, 0.1, 20.0
+VIEW_EASE_S = 0.35
+PARALLAX_EASE_S = 0.1
+RESTING_S = 20.0
 DEAD_ZONE = 0.25  # of the way from the screen's middle to its edge
 FULL_HEAD_TURN_DEG = 25.0
 
@@ -47,11 +49,13 @@ class ExtendedView:
 
     def __init__(self, gaze: GazeInput, head_share: float = 0.5) -> None:
         self.offset = Vector2()
-        self._gaze, self._head_share = gaze, head_share
+        self._gaze = gaze
+        self._head_share = head_share
 
     def update(self) -> Vector2:
         """From -1 to 1, right and down; back to 0 while gaze is off."""
-        sample, goal = self._gaze.sample, Vector2()
+        sample = self._gaze.sample
+        goal = Vector2()
         if self._gaze.point and sample.point and sample.head:
             eyes = Vector2(push(2 * sample.point.x - 1, DEAD_ZONE), push(2 * sample.point.y - 1, DEAD_ZONE))
             turn = (sample.head.yaw_deg / FULL_HEAD_TURN_DEG, -sample.head.pitch_deg / FULL_HEAD_TURN_DEG)
@@ -70,7 +74,8 @@ class Parallax:
 
     def update(self) -> Vector2:
         """In cm, right and down. Move what lies behind the screen the same way, and more the further it is."""
-        goal, elapsed_s = Vector2(), self._gaze.elapsed_s
+        goal = Vector2()
+        elapsed_s = self._gaze.elapsed_s
         if head := self._gaze.sample.head:
             place = Vector2(head.x_cm, -head.y_cm)
             self._resting = place if self._resting is None else ease(self._resting, place, elapsed_s, RESTING_S)

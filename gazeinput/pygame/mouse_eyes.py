@@ -8,7 +8,7 @@ from gazeinput.bus.stand_in import StandInEyes
 from gazeinput.config import MOUSE
 from gazeinput.events import Result
 from gazeinput.pygame import devices
-from gazeinput.pygame.window import Mapping
+from gazeinput.pygame.window import ScreenRect
 
 REPEAT_S = 0.1
 
@@ -21,14 +21,15 @@ class MouseEyes:
         self._said = StandIn()
         self._said_s = 0.0
 
-    def update(self, result: Result, surface: Mapping, now_s: float) -> Result:
+    def update(self, result: Result, surface: ScreenRect, now_s: float) -> Result:
         """The tracker's result, or one in its place."""
         was_in_use = self.in_use
         if self._link.status.source == MOUSE and not self._link.has_no_camera:
             self.in_use = True
             eyes = devices.stand_in(surface)
             if pygame.key.get_focused() and (eyes != self._said or now_s - self._said_s > REPEAT_S):
-                self._said, self._said_s = eyes, now_s
+                self._said = eyes
+                self._said_s = now_s
                 self._link.send(eyes)
             return result
         still_none = was_in_use and result.sample.reason in ("no_camera", "no_tracker")  # as during each new try

@@ -25,7 +25,8 @@ class Script:
         self.frame_s = 1 / fps
         self.status = Status(state="tracking", source="script", calibrated=True)
         self.commands: list[Command] = []  # all that the game has sent
-        self._eyes, self._looking = StandInEyes(), StandIn()
+        self._eyes = StandInEyes()
+        self._looking = StandIn()
         self._steps: deque[tuple[StandIn | None, int]] = deque()
         self._now: StandIn | None = self._looking
         self._frames_left = self._frames_played = 0
@@ -78,7 +79,8 @@ class Script:
     def poll(self) -> Result:
         if not self._frames_left and self._steps:
             self._now, self._frames_left = self._steps.popleft()
-        self._frames_left, self._frames_played = max(self._frames_left - 1, 0), self._frames_played + 1
+        self._frames_left = max(self._frames_left - 1, 0)
+        self._frames_played = self._frames_played + 1
         return self._eyes.result(self._frames_played * self.frame_s, self._now)
 
     def send(self, command: Command) -> None:

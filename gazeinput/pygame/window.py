@@ -30,7 +30,7 @@ class Placement(NamedTuple):
     fullscreen: bool
 
 
-class Mapping(NamedTuple):
+class ScreenRect(NamedTuple):
     """pixel = origin + fraction * size: the whole screen, as a rectangle in the game's pixels."""
 
     x: float = 0.0
@@ -44,10 +44,12 @@ class Mapping(NamedTuple):
     def to_fraction(self, x: float, y: float) -> Pair:
         return (x - self.x) / self.width, (y - self.y) / self.height
 
-    def seen_in(self, rect: Sequence[float], size: Pair) -> "Mapping":
+    def seen_in(self, rect: Sequence[float], size: Pair) -> "ScreenRect":
         """In the pixels of a picture of `size` that is shown in `rect`."""
         across, down = size[0] / rect[2], size[1] / rect[3]
-        return Mapping((self.x - rect[0]) * across, (self.y - rect[1]) * down, self.width * across, self.height * down)
+        return ScreenRect(
+            (self.x - rect[0]) * across, (self.y - rect[1]) * down, self.width * across, self.height * down
+        )
 
 
 def units_per_pixel(monitor: Monitor, desktops: Sequence[Pair]) -> float:
@@ -57,13 +59,13 @@ def units_per_pixel(monitor: Monitor, desktops: Sequence[Pair]) -> float:
     return min(scales, key=lambda scale: abs(math.log(scale)), default=1.0)
 
 
-def surface_mapping(placement: Placement, monitor: Monitor | None, desktops: Sequence[Pair]) -> Mapping:
+def screen_rect(placement: Placement, monitor: Monitor | None, desktops: Sequence[Pair]) -> ScreenRect:
     (x, y), (width, height), _, fullscreen = placement
     if fullscreen or monitor is None:  # with no monitor known, the window stands for the screen
-        screen = Mapping(0, 0, width, height)
+        screen = ScreenRect(0, 0, width, height)
     else:
         unit = units_per_pixel(monitor, desktops)
-        screen = Mapping(
+        screen = ScreenRect(
             unit * monitor.x_px - x, unit * monitor.y_px - y, unit * monitor.width_px, unit * monitor.height_px
         )
     whole_steps = not fullscreen  # as SCALED grows a window's picture

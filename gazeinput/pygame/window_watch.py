@@ -1,4 +1,4 @@
-"""Keep the mapping to the game's pixels current as the window moves, and the tracker on the window's monitor."""
+"""Keep the screen's place in the game's pixels current as the window moves, and the tracker on the window's monitor."""
 
 import math
 import warnings
@@ -11,12 +11,12 @@ from gazeinput.actions.view import Pair
 from gazeinput.bus.commands import Command, UseMonitor
 from gazeinput.events import Monitor, Status
 from gazeinput.pygame.window import (
-    Mapping,
     Placement,
+    ScreenRect,
     Viewport,
     display_placement,
     letterbox,
-    surface_mapping,
+    screen_rect,
     units_per_pixel,
     window_placement,
 )
@@ -33,7 +33,7 @@ class WindowWatch:
         self.window: Any = None
         self.renderer: Any = None
         self.viewport: Viewport | None = None
-        self.surface = self.canvas = Mapping()  # the same, unless there is a viewport or a renderer
+        self.surface = self.canvas = ScreenRect()  # the same, unless there is a viewport or a renderer
         self.size: Pair = (1, 1)  # of the canvas
         self.screen_diagonal_px = 1.0  # in the canvas's pixels
         self._send = send
@@ -62,7 +62,7 @@ class WindowWatch:
         viewport = self.viewport
         if not viewport and self.renderer and all(logical_size := self.renderer.logical_size):
             viewport = Viewport(letterbox(placement.size, logical_size), logical_size)
-        self.surface = surface_mapping(placement, status.monitor, desktops)
+        self.surface = screen_rect(placement, status.monitor, desktops)
         self.canvas = self.surface.seen_in(*viewport) if viewport else self.surface
         self.size = viewport.size if viewport else placement.surface_size
         self.screen_diagonal_px = math.hypot(self.canvas.width, self.canvas.height)
@@ -85,4 +85,5 @@ class WindowWatch:
         elsewhere = len(desktops) > 1 and not monitor.holds(x, y) and pygame.key.get_focused()
         if desktops != self._desktops or (elsewhere and request != self._asked):
             self._send(UseMonitor(x, y))
-            self._desktops, self._asked = desktops, request
+            self._desktops = desktops
+            self._asked = request

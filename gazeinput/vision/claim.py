@@ -5,15 +5,19 @@ import math
 from gazeinput.vision.face import Region
 
 # After a loss, only a face about where the player was is taken. Then any face about as near; then any face.
-SAME_PLACE_S, SAME_SIZE_S = 2.0, 20.0
+SAME_PLACE_S = 2.0
+SAME_SIZE_S = 20.0
 CLAIM_PER_S = 3.0  # and each second of being followed earns only this long, so a passer-by earns little
-SAME_PLACE, SAME_SIZE = 0.8, 1.45  # in regions; as a ratio
-NEARER, SAME_SEAT = 1.1, 0.4  # the ratio from which one face is nearer than another; in regions
+SAME_PLACE = 0.8  # in regions
+SAME_SIZE = 1.45  # as a ratio
+NEARER = 1.1  # the ratio from which one face is nearer than another
+SAME_SEAT = 0.4  # in regions
 SEAT_S = 3.0  # where the player sits is averaged over this long, so that ducking out does not move it
 KEPT_SEAT_S = 300.0  # for so long, a player who lost the lock gets it back
-STIR = 0.025  # of a region, about 7 mm: a face that moves this far is alive, as is one that blinks
+ALIVE_MOVE = 0.025  # of a region, about 7 mm: a face that moves this far is alive, as is one that blinks
 # A face with no sign of life for this long gives way to one that is nearer; then also to any that moves.
-PICTURE_S, SURE_PICTURE_S = 2.5, 15.0
+PICTURE_S = 2.5
+SURE_PICTURE_S = 15.0
 RIVAL_CHECK_S = 1.0
 
 
@@ -21,10 +25,10 @@ class Claim:
     def __init__(self) -> None:
         self.number = 0  # counts the faces that were followed
         self.last: Region | None = None
-        self._seat = self._rest = Region(0, 0, 1)  # `_rest`: where the face last stirred
+        self._seat = self._rest = Region(0, 0, 1)  # `_rest`: where the face last moved
         self._seen_s = self._checked_s = self._alive_s = -math.inf
         self._locked_s = 0.0
-        self._ousted: tuple[Region, float] | None = None  # the seat of a player who lost the lock, and when
+        self._displaced: tuple[Region, float] | None = None  # the seat of a player who lost the lock, and when
         self._faces: list[Region] = []  # all that the last check found
 
     def follow(self, region: Region, time_s: float, found_anew: bool) -> None:
@@ -33,9 +37,11 @@ class Claim:
             self._hand_over(region, time_s)
         share = min((time_s - self._seen_s) / SEAT_S, 1)
         self._seat = self._seat.toward(region, share)
-        if _stirred(self._rest, region):
-            self._rest, self._alive_s = region, time_s
-        self.last, self._seen_s = region, time_s
+        if _has_moved(self._rest, region):
+            self._rest = region
+            self._alive_s = time_s
+        self.last = region
+        self._seen_s = time_s
 
     def note_blink(self) -> None:
         """The face has just blinked."""
@@ -52,24 +58,27 @@ class Claim:
 
     def check_is_due(self, time_s: float) -> bool:
         """Whether to look for other faces, which costs a run of the detector."""
-        if self._ousted and time_s - self._ousted[1] > KEPT_SEAT_S:
-            self._ousted = None
-        doubtful = self._ousted is not None or self._may_be_picture(time_s)
+        if self._displaced and time_s - self._displaced[1] > KEPT_SEAT_S:
+            self._displaced = None
+        doubtful = self._displaced is not None or self._may_be_picture(time_s)
         return doubtful and time_s - self._checked_s > RIVAL_CHECK_S
 
     def successor(self, own: Region, others: list[Region], time_s: float) -> Region | None:
         """The one of the other faces in view that has a better claim."""
-        before, self._faces, self._checked_s = self._faces, [own, *others], time_s
+        before = self._faces
+        self._faces = [own, *others]
+        self._checked_s = time_s
         lifeless_s = time_s - max(self._alive_s, self._locked_s)
         for other in others:
             nearer = other.size_px > NEARER * own.size_px
             replaces_picture = self._may_be_picture(time_s) and (
                 nearer or (lifeless_s > SURE_PICTURE_S and bool(before))
             )
-            seat = self._ousted[0] if self._ousted else None
+            seat = self._displaced[0] if self._displaced else None
             returns = seat is not None and (_in_seat(seat, other) or (nearer and NEARER * own.size_px < seat.size_px))
-            if (replaces_picture or returns) and all(_stirred(face, other) for face in before):
-                self._ousted, self._alive_s = None, -math.inf
+            if (replaces_picture or returns) and all(_has_moved(face, other) for face in before):
+                self._displaced = None
+                self._alive_s = -math.inf
                 return other
         return None
 
@@ -78,10 +87,10 @@ class Claim:
 
     def _hand_over(self, region: Region, time_s: float) -> None:
         played = self._seen_s - self._locked_s > SAME_PLACE_S and self._seen_s - self._alive_s < SURE_PICTURE_S
-        if played and not self._ousted:
-            self._ousted = (self._seat, time_s)
-        if self._ousted and _in_seat(self._ousted[0], region):
-            self._ousted = None
+        if played and not self._displaced:
+            self._displaced = (self._seat, time_s)
+        if self._displaced and _in_seat(self._displaced[0], region):
+            self._displaced = None
         self.number += 1
         self._seat = self._rest = region
         self._locked_s = self._checked_s = time_s
@@ -96,5 +105,5 @@ def _in_seat(seat: Region | None, face: Region) -> bool:
     return seat is not None and seat.ratio(face) < NEARER and seat.distance(face) < SAME_SEAT
 
 
-def _stirred(before: Region, now: Region) -> bool:
-    return before.distance(now) > STIR
+def _has_moved(before: Region, now: Region) -> bool:
+    return before.distance(now) > ALIVE_MOVE

@@ -12,7 +12,10 @@ from gazeinput.vision.runtime import WEIGHTS, load
 
 EYE_NETWORK = WEIGHTS / "eyes.onnx"
 # The network's readings for an eye. The centre is between its corners: cm right of and below the patch's middle.
-GAZE, SPREAD, CENTRE, DESCRIPTION = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, None)
+GAZE = slice(0, 2)
+SPREAD = slice(2, 4)
+CENTRE = slice(4, 6)
+DESCRIPTION = slice(6, None)
 VISIBILITY = 6  # part of the description: how likely it is that the patch shows an eye at all
 # Extra crops for the quality preset, shifted by these cm so that their errors partly cancel.
 SHIFTS_CM = [(0, 0), (0.12, 0.04), (-0.12, -0.04), (-0.04, 0.12), (0.04, -0.12)]
@@ -45,16 +48,18 @@ class EyeReader:
 
     def read(self, image: np.ndarray, views: list[EyeView], crops: int = 1) -> EyePair:
         """Both eyes, each as the mean over `crops` slightly shifted patches."""
-        placements = [view.placement for view in views]
-        placements += [view.placement.shifted(*shift) for shift in SHIFTS_CM[1:crops] for view in views]
-        patches = np.array([cut(image, placement, EYE_PATCH) for placement in placements])
+        footprints = [view.footprint for view in views]
+        footprints += [view.footprint.shifted(*shift) for shift in SHIFTS_CM[1:crops] for view in views]
+        patches = np.array([cut(image, footprint, EYE_PATCH) for footprint in footprints])
         heads = np.array([view.head_deg for view in views] * crops, "f4")
         (outputs,) = self._session.run(None, {"patches": patches, "head_deg": heads})
         if crops > 1:
             outputs = outputs.reshape(crops, 2, -1).mean(axis=0)  # the shifts sum to zero
-        readings, centres_cm = [], []
+        readings = []
+        centres_cm = []
         for row, view, mirror in zip(outputs.tolist(), views, MIRROR, strict=True):
-            (yaw, pitch), (head_yaw, head_pitch) = row[GAZE], view.head_deg
+            (yaw, pitch) = row[GAZE]
+            (head_yaw, head_pitch) = view.head_deg
             look = Look(mirror * yaw, pitch, mirror * head_yaw, head_pitch, view.roll_deg, *view.position_cm)
             readings.append(EyeReading(look, sum(row[SPREAD]) / 2))
             centres_cm.append(complex(*row[CENTRE]) if row[VISIBILITY] > 0.5 else None)

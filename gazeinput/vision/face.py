@@ -10,7 +10,8 @@ from gazeinput.geometry import Array
 from gazeinput.vision.pixels import warp_to_bgr
 from gazeinput.vision.runtime import WEIGHTS, load
 
-DETECTOR_PX, MESH_PX = 128, 192
+DETECTOR_PX = 128
+MESH_PX = 192
 # The detector has 2 anchors in each cell of a 16 x 16 grid, then 6 in each of an 8 x 8 grid.
 ANCHOR_GRIDS = ((16, 2), (8, 6))
 MIN_DETECTION_LOGIT = -0.8  # 31%: generous, since the mesh checks every candidate
@@ -41,7 +42,8 @@ class Region:
 
     def to_image(self, side_px: int) -> Array:
         """The 2 x 3 map from a crop of this region, `side_px` wide, to the image."""
-        scale, half = self.size_px / side_px, (side_px - 1) / 2
+        scale = self.size_px / side_px
+        half = (side_px - 1) / 2
         cos, sin = scale * math.cos(self.angle_rad), scale * math.sin(self.angle_rad)
         return np.array([[cos, -sin, self.x_px - half * (cos - sin)], [sin, cos, self.y_px - half * (sin + cos)]])
 

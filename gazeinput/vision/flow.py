@@ -14,14 +14,17 @@ from gazeinput.vision.pixels import grey, warp
 NOSE = (4, 195, 168, 98, 327, 115, 344)
 BROWS = (105, 334, 70, 300, 107, 336)
 CHEEKS = (50, 280, 117, 346)
-MOUTH_CORNERS, UPPER_LIP = (61, 291), 0
+MOUTH_CORNERS = (61, 291)
+UPPER_LIP = 0
 RIGID = (*NOSE, *BROWS, *CHEEKS, *MOUTH_CORNERS, UPPER_LIP, *EYE_CORNERS[0], *EYE_CORNERS[1])
 LOWER_LIP = (84, 17, 314)  # followed too, but only to notice that it moves
 FOLLOWED = np.array([*RIGID, *LOWER_LIP])
 # A part that has moved this many cm against the rest, on average, has changed the expression.
 EXPRESSIVE_CM = {LOWER_LIP: 0.4, MOUTH_CORNERS: 0.25, BROWS: 0.2}
 # The face is shrunk to cells of about this size. Each is a whole number of pixels, so none is interpolated.
-CELL_CM, CELLS, WINDOW_CELLS = 0.25, (60, 56), (9, 9)
+CELL_CM = 0.25
+CELLS = (60, 56)
+WINDOW_CELLS = (9, 9)
 STOP_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.02)  # rounds, or a step of this many cells
 STRAY_CELLS = 0.16  # a point this far from the rigid motion counts half: it blinks, talks or is covered
 LOST_CELLS = 1.0  # when half of the points are, the face is no longer what it was

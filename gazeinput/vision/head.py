@@ -16,7 +16,8 @@ from gazeinput.vision.runtime import WEIGHTS
 # `pitch_line`: slope and offset from fitted to true pitch, which the mesh reads too flat.
 MEAN_FACE = WEIGHTS / "mean_face.npz"
 LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
-NOSE_BRIDGE, CHIN = 168, 152
+NOSE_BRIDGE = 168
+CHIN = 152
 # Away from the image's middle, perspective makes a face look turned inward: by this over its distance, for each
 # degree off the lens's axis, in yaw and pitch. Measured on renders.
 KEYSTONE_CM = (6.7, 3.4)

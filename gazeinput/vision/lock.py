@@ -18,7 +18,8 @@ OTHER_FACE = 0.25  # of a region: a face that is found nearer than this to the f
 
 class FaceLock:
     def __init__(self) -> None:
-        self._detector, self._mesher = Detector(), Mesher()
+        self._detector = Detector()
+        self._mesher = Mesher()
         self.reset()
 
     def reset(self) -> None:
@@ -48,7 +49,8 @@ class FaceLock:
             mesh = followed = next((face for face in faces if same_place(followed.region, face.region)), followed)
         elif self.claim.check_is_due(time_s):
             mesh = self._successor(image, followed.region, time_s) or followed
-        self._region, self.doubted = mesh.region if mesh else None, False
+        self._region = mesh.region if mesh else None
+        self.doubted = False
         if mesh:
             self.claim.follow(mesh.region, time_s, found_anew=mesh is not followed)
         return mesh

@@ -9,7 +9,7 @@ from gazeinput.events import Head
 from gazeinput.geometry import Lens
 from gazeinput.observation import Observation
 from gazeinput.vision.eyes import EyePair, EyeReader
-from gazeinput.vision.follower import Cadence, HeadFollower
+from gazeinput.vision.head_tracker import Cadence, HeadTracker
 from gazeinput.vision.patches import EyeView, view_of
 from gazeinput.vision.signature import signature
 
@@ -40,7 +40,7 @@ class Observer:
     def __init__(self, effort: Effort, horizontal_fov_deg: float | None = None) -> None:
         self._crops = effort.eye_crops
         self._fov_deg = horizontal_fov_deg
-        self._follower = HeadFollower(effort.cadence)
+        self._head_tracker = HeadTracker(effort.cadence)
         self._reader = EyeReader()
         self._size = (0, 0)
         self._lens: Lens
@@ -49,7 +49,7 @@ class Observer:
 
     def reset(self) -> None:
         """Forget the face."""
-        self._follower.reset()
+        self._head_tracker.reset()
         self._face = None
 
     def observe(self, image: np.ndarray, time_s: float, thorough: bool = False) -> Observation | None:
@@ -58,34 +58,34 @@ class Observer:
             self._size = image.shape[:2]
             self._lens = self._lens_of(*self._size)
             self.reset()
-        if self._face and self._follower.is_current(time_s):
+        if self._face and self._head_tracker.is_current(time_s):
             pair = self._reader.read(image, self._face.views, self._crops)
             if pair.off_centre_cm < SLACK_CM:
                 return self._observation(self._face.head, pair)
-        if (fit := self._follower.follow(image, self._lens, time_s, thorough)) is None:
+        if (fit := self._head_tracker.follow(image, self._lens, time_s, thorough)) is None:
             self._face = None
             return None
         views = [view_of(self._lens, eye_cm, fit.axes, side) for side, eye_cm in enumerate(fit.eyes_cm)]
         self._face = _Face(fit.head, views)
         pair = self._reader.read(image, views, self._crops)
         if pair.centres_cm == [None, None]:
-            self._follower.doubt()
-        if self._follower.meshed_s == time_s:
+            self._head_tracker.doubt()
+        if self._head_tracker.meshed_s == time_s:
             self._light = pair.light()
         return self._observation(fit.head, pair)
 
     def note_blink(self) -> None:
         """The face has blinked, so it is no picture."""
-        self._follower.claim.note_blink()
+        self._head_tracker.claim.note_blink()
 
     def signature(self, image: np.ndarray) -> list[float] | None:
         """What tells the face that was just observed in `image` from others."""
-        return signature(image, self._follower.landmarks()) if self._face else None
+        return signature(image, self._head_tracker.landmarks()) if self._face else None
 
     def _observation(self, head: Head, pair: EyePair) -> Observation:
-        levels, misfit_cm = self._follower.shape
+        levels, misfit_cm = self._head_tracker.shape
         eye_distance_px = MEAN_EYE_DISTANCE_CM * self._lens.focal_px / head.z_cm
-        number = self._follower.claim.number
+        number = self._head_tracker.claim.number
         return Observation(
             head, pair.readings, pair.descriptions, levels, eye_distance_px, *self._light, misfit_cm, number
         )

@@ -32,14 +32,14 @@ class PatchShape:
 EYE_PATCH = PatchShape(56, 32, 12.5)
 
 
-class Placement(NamedTuple):
+class Footprint(NamedTuple):
     """Where a patch lies in the image. Each is in pixels, as right + j down."""
 
     middle: complex
     right: complex  # one cm along the patch's rows
     down: complex
 
-    def shifted(self, right_cm: float, down_cm: float) -> "Placement":
+    def shifted(self, right_cm: float, down_cm: float) -> "Footprint":
         return self._replace(middle=self.middle + right_cm * self.right + down_cm * self.down)
 
 
@@ -49,7 +49,7 @@ class EyeView(NamedTuple):
     position_cm: Vector
     roll_deg: float
     axes: Axes  # the patch's frame in the lens frame; a reflection for the right eye
-    placement: Placement
+    footprint: Footprint
     head_deg: tuple[float, float]  # yaw and pitch of the head in the patch's frame
 
 
@@ -59,22 +59,23 @@ def view_of(lens: Lens, eye_cm: Vector, head_axes: Axes, side: int) -> EyeView:
     roll_deg = math.degrees(math.atan2(-across_y, across_x))
     (x, y, z), up, back = axes_along(eye_cm, roll_deg)
     across = (-x, -y, -z) if MIRROR[side] < 0 else (x, y, z)
-    placement = Placement(lens.pixel(eye_cm), -lens.step_px(eye_cm, across), -lens.step_px(eye_cm, up))
+    footprint = Footprint(lens.pixel(eye_cm), -lens.step_px(eye_cm, across), -lens.step_px(eye_cm, up))
     x, y, z = into((across, up, back), head_axes[2])
-    return EyeView(eye_cm, roll_deg, (across, up, back), placement, angles((-x, -y, -z)))
+    return EyeView(eye_cm, roll_deg, (across, up, back), footprint, angles((-x, -y, -z)))
 
 
-def cut(image: np.ndarray, placement: Placement, shape: PatchShape) -> np.ndarray:
+def cut(image: np.ndarray, footprint: Footprint, shape: PatchShape) -> np.ndarray:
     """The grey patch, and black beyond the image. Its cost does not depend on the image's size."""
     # Sample finely and average, where the image has detail that would otherwise alias.
-    oversampling = 2 if abs(placement.right) > 1.3 * shape.px_per_cm else 1
+    oversampling = 2 if abs(footprint.right) > 1.3 * shape.px_per_cm else 1
     width, height = oversampling * shape.width_px, oversampling * shape.height_px
-    right = placement.right / (oversampling * shape.px_per_cm)
-    down = placement.down / (oversampling * shape.px_per_cm)
-    corner = placement.middle - right * (width - 1) / 2 - down * (height - 1) / 2
+    right = footprint.right / (oversampling * shape.px_per_cm)
+    down = footprint.down / (oversampling * shape.px_per_cm)
+    corner = footprint.middle - right * (width - 1) / 2 - down * (height - 1) / 2
     if abs(right) < 2:  # under four pixels a sample: it is quicker to drop the colour first
-        image, origin = surroundings(image, placement.middle, right * width / 2, down * height / 2)
-        image, corner = grey(image), corner - origin
+        image, origin = surroundings(image, footprint.middle, right * width / 2, down * height / 2)
+        image = grey(image)
+        corner = corner - origin
     to_image = np.array(((right.real, down.real, corner.real), (right.imag, down.imag, corner.imag)))
     patch = grey(warp(image, to_image, width, height, border=cv2.BORDER_CONSTANT))
     return cv2.resize(patch, shape.size_px, interpolation=cv2.INTER_AREA) if oversampling > 1 else patch

@@ -7,7 +7,9 @@ from gazeinput.geometry import Array
 from gazeinput.vision.face import EYE_CORNERS
 from gazeinput.vision.pixels import warp_to_bgr
 
-SIDE_PX, CELL_PX, ORIENTATIONS = 48, 8, 8
+SIDE_PX = 48
+CELL_PX = 8
+ORIENTATIONS = 8
 UPPER_LIP = 0
 PLACES_PX = np.array([(35, 15), (12, 15), (23.5, 39)], "f4")  # of the left eye, the right eye and the upper lip
 

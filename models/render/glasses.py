@@ -7,7 +7,8 @@ from models.render.head import SIDE_SIGN
 from models.render.paint import Projection, blend, draw_lines, filled, noise
 
 # A lens magnifies by 1 / (1 - distance * power): the eye from its surface, the world from its centre.
-TO_CORNEA_M, TO_EYEBALL_M = 0.014, 0.027
+TO_CORNEA_M = 0.014
+TO_EYEBALL_M = 0.027
 STYLES = {"wire": 0.36, "plastic": 0.3, "half": 0.2, "rimless": 0.14}
 _TURN = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], 1)

@@ -15,7 +15,8 @@ SKIN, BACK, LEFT_BALL, RIGHT_BALL = 0, 1, 4, 6  # materials
 SIDE_SIGN = (1.0, -1.0)  # x of the left and the right eye
 INNER_CORNER, OUTER_CORNER = 42, 45  # of the left eye, among the 68 landmarks
 LID_COLUMNS_CM = np.linspace(2.15, 4.3, 9)  # where the lid margins are sampled
-RASTER_PX_PER_CM, RASTER_HALF_CM = 60, 13
+RASTER_PX_PER_CM = 60
+RASTER_HALF_CM = 13
 
 
 def sphere_directions(count: int) -> np.ndarray:
@@ -37,7 +38,9 @@ class HeadModel:
 
     def __init__(self, path: Path, eyes_only: bool) -> None:
         data = np.load(path)
-        neutral, triangles, material = data["neutral"], data["triangles"], data["triangle_material"]
+        neutral = data["neutral"]
+        triangles = data["triangles"]
+        material = data["triangle_material"]
         depth = _depth_map(neutral, triangles[material == SKIN])
         centres = neutral[triangles].mean(1)
         keep = np.isin(material, (LEFT_BALL, RIGHT_BALL)) & (centres[:, 2] > 7.9)
@@ -78,7 +81,8 @@ class HeadModel:
         near = np.flatnonzero(~self.is_ball & (np.abs(sign * x - 3.15) < 1.35) & (np.abs(y - 3.5) < 2))
         order = np.argsort(x[margin])
         between = np.stack([np.interp(x[near], x[margin][order], unit[order]) for unit in np.eye(len(margin))], 1)
-        own_y, other_y = between @ y[margin], between @ y[other_margin]
+        own_y = between @ y[margin]
+        other_y = between @ y[other_margin]
         weight = np.exp(-((np.maximum(outward * (y[near] - own_y), 0) / 0.7) ** 2))
         weight *= outward * (y[near] - (own_y + other_y) / 2) > 0
         return LidSkin(near, weight[:, None] * between)

@@ -10,10 +10,11 @@ from models.render.skin import paint_skin
 
 LID_SHAPES = ("creased", "hooded", "monolid")
 # The visual axis lies nasal of the optical axis. Between people it varies as Chen and Shi measured.
-KAPPA_MEAN_DEG, KAPPA_SPREAD_DEG = (4.0, 1.0), (2.3, 1.9)
+KAPPA_MEAN_DEG = (4.0, 1.0)
+KAPPA_SPREAD_DEG = (2.3, 1.9)
 PUPIL_ARM_CM = 1.05  # from the eyeball's centre to the iris
-LEAST_OPEN_GAP_CM = 0.34  # a relaxed eye is at least this open, however far down it looks
-LEAST_NARROWED_GAP_CM = 0.28  # and a narrowed one still sees
+MIN_OPEN_GAP_CM = 0.34  # a relaxed eye is at least this open, however far down it looks
+MIN_NARROWED_GAP_CM = 0.28  # and a narrowed one still sees
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Person:
     """Everything about a person follows from the seed."""
 
     def __init__(self, model: HeadModel, seed: int) -> None:
-        self.model, self.seed = model, seed
+        self.model = model
+        self.seed = seed
         rng = np.random.default_rng([seed, 0])
         uniform = rng.uniform
         self.tone = rng.random()
@@ -118,7 +120,8 @@ class Person:
         """Vertices and lids, for eyes turned that far in the head (yaw toward the person's right)."""
         shapes = dict(expression.shapes)
         for side, suffix in enumerate(("_L", "_R")):
-            inward, squint = SIDE_SIGN[side] * eye_yaw_deg / 70, expression.squint[side]
+            inward = SIDE_SIGN[side] * eye_yaw_deg / 70
+            squint = expression.squint[side]
             shapes["eyeLook" + ("In" if inward > 0 else "Out") + suffix] = abs(inward)
             shapes["eyeLook" + ("Up" if eye_pitch_deg > 0 else "Down") + suffix] = abs(eye_pitch_deg) / 50
             shapes["eyeBlink" + suffix] = expression.closure[side] * np.clip(0.75 + eye_pitch_deg / 70, 0.1, 0.9)
@@ -136,16 +139,19 @@ class Person:
 
     def _move_lids(self, vertices: np.ndarray, side: int, rise_cm: float, expression: Expression) -> Lids:
         """Bend the skin so that the margins lie where this person's lids would: ICT's own never quite shut."""
-        model, sign, ball = self.model, SIDE_SIGN[side], self.balls[side]
+        model = self.model
+        sign = SIDE_SIGN[side]
+        ball = self.balls[side]
         upper, lower = vertices[model.upper[side]], vertices[model.lower[side]]
         bottom = ball[1] - self.lower_rest_cm + self.lids_follow[1] * rise_cm
         top = ball[1] + self.upper_rest_cm + self.lids_follow[0] * rise_cm - self.lid_sinks * rise_cm**2
-        top = max(top, bottom + LEAST_OPEN_GAP_CM)
-        relaxed_gap, squint = top - bottom, expression.squint[side]
+        top = max(top, bottom + MIN_OPEN_GAP_CM)
+        relaxed_gap = top - bottom
+        squint = expression.squint[side]
         bottom += self.squint_shares[0] * relaxed_gap * squint + self.shut_sag_cm * expression.closure[side]
         bottom += expression.lower_lift_cm
         top += expression.lid_lift_cm - sign * self.droop_cm - self.squint_shares[1] * relaxed_gap * squint
-        gap = (1 - expression.closure[side]) * max(top - bottom, LEAST_NARROWED_GAP_CM)
+        gap = (1 - expression.closure[side]) * max(top - bottom, MIN_NARROWED_GAP_CM)
         for margin, skin, height in ((upper, model.upper_skin[side], gap), (lower, model.lower_skin[side], 0.0)):
             along = np.clip((margin[:, 0] - margin[0, 0]) / (margin[-1, 0] - margin[0, 0]), 0, 1)
             chord = margin[0, 1] + along * (margin[-1, 1] - margin[0, 1])

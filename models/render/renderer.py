@@ -14,7 +14,8 @@ from models.render.lashes import draw_lashes
 from models.render.person import PUPIL_ARM_CM, Expression, Lids, Person
 
 MODEL_TO_HEAD = np.diag([-1.0, 1.0, -1.0])
-NEAR_CM, FAR_CM = 8.0, 300.0
+NEAR_CM = 8.0
+FAR_CM = 300.0
 CEILING_LIT_SHARE = 0.3  # of scenes: one lamp overhead and little else, which leaves the sockets dark
 FRONT_LIT_SHARE = 0.25  # of the others: a window or a ring light behind the camera
 
@@ -113,9 +114,11 @@ class Renderer:
         def project(points: np.ndarray) -> np.ndarray:
             return lens.project(points @ to_lens.T + origin)
 
-        image, px_per_cm = np.ascontiguousarray(rgba[..., 2::-1]), lens.focal_px / scene.position_cm[2]
+        image = np.ascontiguousarray(rgba[..., 2::-1])
+        px_per_cm = lens.focal_px / scene.position_cm[2]
         draw_lashes(image, person, lids, project, px_per_cm)
-        parts, camera = np.ascontiguousarray(rgba[..., 3]), -origin @ to_lens
+        parts = np.ascontiguousarray(rgba[..., 3])
+        camera = -origin @ to_lens
         if person.glasses:
             person.glasses.refract([image, parts], person.balls, project)
             person.glasses.draw(image, person.balls, project, px_per_cm, camera, scene.glare, scene.light_seed)
@@ -149,7 +152,8 @@ class Renderer:
         self, rng: np.random.Generator, person: Person, normals: np.ndarray, to_lens: Array, shift_deg: tuple
     ) -> tuple[np.ndarray, dict]:
         """A key light from anywhere, the screen from in front, and the room; with the face's own soft shadows."""
-        model, sees = self.model, person.sees
+        model = self.model
+        sees = person.sees
         overhead = rng.random() < CEILING_LIT_SHARE
         key_deg = rng.normal((0, 55), (30, 11)) if overhead else rng.normal((0, 25), (50, 27))
         if not overhead and rng.random() < FRONT_LIT_SHARE:

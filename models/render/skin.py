@@ -6,7 +6,8 @@ import numpy as np
 from models.render import paint
 from models.render.paint import draw_lines
 
-SIZE_PX, HALF_CM = 512, 12.0
+SIZE_PX = 512
+HALF_CM = 12.0
 PX_PER_CM = SIZE_PX / (2 * HALF_CM)
 X, Y = np.meshgrid(*[(np.arange(SIZE_PX, dtype="f4") + 0.5) / PX_PER_CM - HALF_CM] * 2)
 # Linear RGB reflectance, from the lightest skin to the darkest.
@@ -67,7 +68,8 @@ def _hair(rng: np.random.Generator) -> np.ndarray:
     hair = np.clip(2 * (Y - hairline) + noise(rng, 60), 0, 1)
     if rng.random() < 0.25:  # a fringe
         count = rng.integers(100, 900)
-        x, lean = rng.uniform(-8, 8, count), rng.normal(rng.normal(0, 1), 0.5, count)
+        x = rng.uniform(-8, 8, count)
+        lean = rng.normal(rng.normal(0, 1), 0.5, count)
         ends = rng.uniform(4.4, 6.5) + rng.normal(0, 0.55, count) + 0.5 * np.sin(x * rng.uniform(0.3, 2))
         strands = np.stack([np.stack([x, np.full(count, 11)], 1), np.stack([x + lean, ends], 1)], 1)
         hair = np.maximum(hair, _strokes(strands, 0.8, mirrored=False))
@@ -81,7 +83,8 @@ def _wrinkles(rng: np.random.Generator) -> np.ndarray:
     t = np.linspace(0, 1, 8)
     lines = []
     for _ in range(rng.integers(2, 6)):  # crow's feet
-        angle, reach = rng.uniform(-0.9, 0.5), rng.uniform(0.1, 0.4) + t * rng.uniform(0.7, 1.5)
+        angle = rng.uniform(-0.9, 0.5)
+        reach = rng.uniform(0.1, 0.4) + t * rng.uniform(0.7, 1.5)
         lines.append(np.stack([4.45 + reach * np.cos(angle), 3.35 + reach * np.sin(angle)], 1))
     for _ in range(rng.integers(2, 6)):  # under the eye
         x = rng.uniform(1.6, 2.4) + t * rng.uniform(1.2, 3)

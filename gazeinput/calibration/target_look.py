@@ -13,7 +13,7 @@ GLANCE_DEG = 5.0  # a frame this far from the median look is a glance elsewhere
 STEADY_SHARE = 0.6  # with fewer frames near the median, the gaze wandered
 
 
-class Fixating:
+class TargetLook:
     def __init__(self, target: Point | None) -> None:
         self.target = target
         self.elapsed_s = 0.0

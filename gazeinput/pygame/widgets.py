@@ -1,4 +1,4 @@
-"""Drop-in displays: why gaze is off, and which camera to use."""
+"""Drop-in widgets: why gaze is off, and which camera to use."""
 
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,8 @@ class StatusBadge:
         self._gaze = gaze
 
     def draw(self, surface: pygame.Surface) -> None:
-        gaze, (width, height) = self._gaze, surface.get_size()
+        gaze = self._gaze
+        (width, height) = surface.get_size()
         unit = max(min(width, height) // 26, 16)
         if not gaze.sample.active:
             reason = gaze.sample.reason or ""
@@ -62,7 +63,8 @@ class CameraPicker:
 
     def draw(self, surface: pygame.Surface) -> None:
         surface.fill(PANEL)
-        status, (width, height) = self._gaze.status, surface.get_size()
+        status = self._gaze.status
+        (width, height) = surface.get_size()
         unit = min(width, height) // 20
         draw_text(
             surface, "Choose a camera" if status.cameras else "No camera found", (width / 2, 2.5 * unit), 2 * unit

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 import pygame
 
 from gazeinput.pygame.adapter import GazeInput
-from gazeinput.pygame.displays import StatusBadge
 from gazeinput.pygame.drawing import BAD, FAINT, GOOD, INK, PANEL, TRACK, draw_head, draw_text
+from gazeinput.pygame.widgets import StatusBadge
 
 SCREEN = pygame.Rect(40, 70, 400, 240)
 
 
-def draw_monitor(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iterable[str]) -> None:
-    sample, status = gaze.sample, gaze.status
+def draw_dashboard(surface: pygame.Surface, gaze: GazeInput, recent_gestures: Iterable[str]) -> None:
+    sample = gaze.sample
+    status = gaze.status
     surface.fill(PANEL)
     who = f"{status.profile}, {'' if status.calibrated else 'not '}calibrated" if status.profile else ""
     timing = f"{status.fps:.0f} fps, {status.cost_ms:.1f} ms a frame" if status.fps else ""

@@ -33,7 +33,7 @@ class Cadence(NamedTuple):
         return self.mesh_every_s * (1 - turned_deg / self.mesh_after_deg) if turned_deg < self.mesh_after_deg else 0.0
 
 
-class HeadFollower:
+class HeadTracker:
     def __init__(self, cadence: Cadence) -> None:
         self.shape: Shape  # as of the mesh's last run
         self.meshed_s = 0.0  # when that was
@@ -83,7 +83,8 @@ class HeadFollower:
         return self._fitter.place(self._with_gap(pose), lens) if pose else None
 
     def _mesh_is_due(self, time_s: float) -> bool:
-        flow, age_s = self._flow, time_s - self.meshed_s
+        flow = self._flow
+        age_s = time_s - self.meshed_s
         if flow is None or age_s >= self._cadence.mesh_due_s(flow.turned_deg):
             return True
         if age_s < EXPRESSION_EVERY_S:
@@ -92,7 +93,8 @@ class HeadFollower:
         return mouth_is_wide or flow.has_new_expression() or self.claim.check_is_due(time_s)
 
     def _mesh(self, image: np.ndarray, lens: Lens, thorough: bool, followed: MeshPose | None) -> MeshPose | None:
-        last, self._flow = self._flow, None
+        last = self._flow
+        self._flow = None
         if last:
             self._lock.move(last.moved_px.real, last.moved_px.imag)
         if (mesh := self._lock.fit(image, self._time_s, thorough)) is None:

@@ -1,9 +1,9 @@
-"""How long something has been so: the one timer of the pipeline."""
+"""How long a condition has held: the one timer of the pipeline."""
 
 ROUNDING_S = 1e-3  # of a frame's time
 
 
-class Lasting:
+class Debounce:
     """One condition, timed from the first frame of those on which it has held without a break."""
 
     def __init__(self) -> None:
