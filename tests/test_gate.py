@@ -1,7 +1,8 @@
 import pytest
 
 from gazeinput.config import CameraConfig, Config, GateConfig, ScreenConfig
-from gazeinput.events import ADVICE, Point
+from gazeinput.events import ADVICE, Head, Point
+from gazeinput.intent.posture import Posture
 from gazeinput.observation import FaceLevels
 from tests.timeline import Timeline
 
@@ -92,3 +93,81 @@ def test_a_head_that_rests_raised_over_a_low_camera_is_active_but_a_look_at_the_
     assert Timeline().play(0.5, pose=(0, 37, 0)).last.active
     assert Timeline().play(30).play(1, pose=(0, 37, 0)).last.reason == "head_turned"
     assert Timeline().play(60, pose=(0, -37, 0)).last.reason == "head_turned"
+
+
+@pytest.mark.parametrize(
+    ("state", "reliability"),
+    [
+        ({}, 1),
+        ({"pose": (27, 0, 0)}, 0.75),
+        ({"pose": (-27, 0, 0)}, 0.75),
+        ({"pose": (0, 20, 0)}, 0.75),
+        ({"pose": (0, -12, 0), "left": 0, "right": 0}, 0.75),
+        ({"brightness": 17}, 0.75),
+        ({"eye_distance_px": 30}, 0.75),
+        ({"sharpness": 0.375}, 0.75),
+        ({"misfit_cm": 0.45}, 0.75),
+        ({"misfit_cm": 2}, 0),
+        ({"position": (0, -6, 197)}, 0.75),
+        ({"spread": 4}, 0.5),
+        ({"spread": 4, "brightness": 17}, 0.375),
+    ],
+)
+def test_reliability_is_the_lowest_score_times_the_network_s_trust(state, reliability):
+    assert Timeline().play(0, **state).last.reliability == reliability
+
+
+@pytest.mark.parametrize(
+    ("limit", "state", "reason"),
+    [
+        ({"roll_deg": (-20, 20)}, {"pose": (0, 0, 25)}, "head_turned"),
+        ({"pitch_deg": (-5, 5)}, {"pose": (0, 8, 0)}, "head_turned"),
+        ({"y_cm": (-3, 20)}, {}, "out_of_bounds"),
+        ({"z_cm": (60, 90)}, {}, "too_close"),
+        ({"z_cm": (20, 50)}, {}, "too_far"),
+    ],
+)
+def test_limits_that_a_game_sets_in_play_hold_until_it_takes_them_back(limit, state, reason):
+    player = Timeline().play(0.2, **state)
+    player.tracker.configure(GateConfig(**limit), ())
+    assert player.play(0.2, **state).last.reason == reason
+    player.tracker.configure(None, ())
+    assert player.play(0.2, **state).last.active
+
+
+def test_the_gate_closes_on_the_second_bad_frame_and_opens_on_the_fifth_good_one():
+    player = Timeline().play(0).play(0.1, brightness=0).play(0.2)
+    player.play(0, gone=True).play(0.2, pose=(32, 0, 0))  # a face that comes back needs no margin
+    assert "".join(str(int(sample.active)) for sample in player.samples) == "1" + "100" + "000011" + "0" + "000011"
+
+
+@pytest.mark.parametrize(
+    ("position_cm", "screen_cm", "yaw_deg", "pitch_deg"),
+    [
+        ((0, 0, 50), (-16, -1, 16, -20), (-33, 33), (-18, 26)),
+        ((0, 0, 50), (-50, 50, 50, 0), (-49, 49), (-18, 49)),
+        ((50, 0, 50), (0, 0, 100, -20), (-33, 94), (-18, 26)),
+        ((0, 50, 50), (-16, 50, 16, 0), (-33, 33), (-18, 49)),
+    ],
+)
+def test_a_head_may_face_any_part_of_the_screen(position_cm, screen_cm, yaw_deg, pitch_deg):
+    ranges = Posture().facing_deg(0, Head(0, 0, 0, *position_cm), True, screen_cm)
+    assert (*ranges[0], *ranges[1]) == pytest.approx((*yaw_deg, *pitch_deg))
+
+
+@pytest.mark.parametrize(
+    ("bottom_cm", "open_at_deg", "lowest_deg"), [(-20, -10, -24), (-20, -25, -30), (-50, -40, -49)]
+)
+def test_a_bowed_head_may_go_only_a_little_below_where_the_eyes_were_open(bottom_cm, open_at_deg, lowest_deg):
+    posture, screen_cm = Posture(), (-16, 0, 16, bottom_cm)
+    posture.facing_deg(0, Head(0, open_at_deg, 0, 0, 0, 50), True, screen_cm)
+    _, (least_deg, _) = posture.facing_deg(0.1, Head(0, -60, 0, 0, 0, 50), False, screen_cm)
+    assert least_deg == pytest.approx(lowest_deg)
+
+
+@pytest.mark.parametrize(
+    ("at", "presence"),
+    [((1.2, -0.2), "looking"), ((-0.2, 1.2), "looking"), ((0.5, 1.3), "away"), ((-0.3, 0.5), "away")],
+)
+def test_a_point_just_off_the_screen_may_be_our_error(at, presence):
+    assert Timeline(fps=10).play(0.6, Point(*at)).last.presence == presence

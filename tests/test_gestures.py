@@ -186,3 +186,64 @@ def test_an_expression_is_held_against_the_player_s_own_rest_and_a_flicker_is_no
 def test_a_setting_lets_a_faint_smile_count(gestures, said):
     player = Timeline(Config(gestures=GestureConfig().with_changes(**gestures))).play(10)
     assert player.play(1, levels=FaceLevels(0, 11.5, 5.35, 1.6)).said == said
+
+
+def test_settings_that_a_client_adds_hold_until_it_takes_them_back():
+    player = Timeline().play(0.3)
+    player.tracker.configure(None, [GestureConfig(eyes_shut_s=0.2, sequences={"nod": ("eyes_shut", "wink_left")})])
+    player.blink(0.3).play(0.5).play(0.3, left=0).play(0.5)
+    assert player.said == ["eyes_shut start", "eyes_shut end", "wink_left start", "nod fire", "wink_left end"]
+    player.tracker.configure(None, ())
+    assert player.blink(0.3).play(0.3).said[5:] == ["blink fire"]
+    assert {name for name, count in player.last.counts.items() if count == 1} == {"eyes_shut", "wink_left", "blink"}
+
+
+@pytest.mark.parametrize(("lids", "name"), [((0, 1), "wink_left"), ((0, 0), "eyes_shut")])
+@pytest.mark.parametrize(("hidden_s", "ends"), [(0.1, 0), (0.25, 1)])
+def test_a_held_gesture_outlasts_an_eye_that_is_hidden_briefly(lids, name, hidden_s, ends):
+    left, right = lids
+    player = Timeline().play(0.3).play(0.8, left=left, right=right)
+    player.tracker.gate.update = lambda *_: (1.0, None)
+    player.play(hidden_s, left=None, right=right or None)
+    assert player.said == [f"{name} start"] + [f"{name} end"] * ends
+
+
+def test_a_wink_gives_way_to_eyes_that_stay_shut():
+    player = Timeline().play(0.3).play(0.3, left=0).blink(0.8).play(0.3)
+    assert player.said == ["wink_left start", "eyes_shut start", "wink_left end", "eyes_shut end"]
+
+
+def test_gestures_carry_their_frame_and_time():
+    player = Timeline(fps=10).play(0.5).play(0.3, left=0).play(0, gone=True)
+    assert [(gesture.frame, gesture.time_s) for gesture in player.gestures] == [(6, 0.6), (8, 0.8)]
+
+
+def test_a_third_quick_blink_begins_a_new_pair():
+    player = Timeline().play(0.3)
+    for _ in range(3):
+        player.blink().play(0.1)
+    assert player.said == ["blink fire", "blink fire", "double_blink fire", "blink fire"]
+
+
+@pytest.mark.parametrize(("let_go_s", "starts"), [(0.1, 1), (0.3, 2)])
+def test_a_gesture_that_a_gap_cut_off_starts_again_only_once_it_was_let_go(let_go_s, starts):
+    player = Timeline().play(0.3).play(0.3, left=0)
+    player.tracker.gestures.cut_off()
+    player.tracker.gestures.release(0, 0)
+    assert player.play(0.5, left=0).play(let_go_s).play(0.5, left=0).last.counts["wink_left"] == starts
+
+
+@pytest.mark.parametrize(
+    ("config", "rest_s", "state"),
+    [
+        (GestureConfig(expressions=False), 4, {}),
+        (GestureConfig(), 1, {}),
+        (GestureConfig(), 4, {"left": 0}),
+        (GestureConfig(eyes_shut_s=5), 4, {"left": 0, "right": 0}),
+        (GestureConfig(), 4, {"levels": FaceLevels(3, 13, 6.5, 1.6)}),
+    ],
+    ids=["turned off", "a new face", "in a wink", "with shut lids", "with an open mouth"],
+)
+def test_when_no_smile_begins(config, rest_s, state):
+    player = Timeline(Config(gestures=config), fps=15).play(rest_s)
+    assert player.play(0.6, **{"levels": FaceLevels(0, 11.5, 6.5, 1.6)} | state).last.counts["smile"] == 0
