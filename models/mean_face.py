@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +59,8 @@ def main() -> None:
     points_cm = np.mean(shapes, axis=0)
     weights = 1 / (np.var(shapes, axis=0).sum(axis=1) + 0.1) ** 2
     weights *= _is_bony(points_cm)
-    np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1.0, 0.0))
+    save = partial(np.savez, MEAN_FACE, points_cm=points_cm, weights=weights, pitch_by_shape=np.zeros_like(points_cm))
+    save(pitch_line=(1.0, 0.0))
 
     fitter = HeadFitter()
     true_deg = []
@@ -67,7 +69,7 @@ def main() -> None:
         true_deg.append(pose_deg[1])
         read_deg.append(fitter.place(fitter.align(landmarks, LENS)[0], LENS).head.pitch_deg + REAL_PITCH_DEG)
     slope, offset = np.polyfit(true_deg, read_deg, 1)
-    np.savez(MEAN_FACE, points_cm=points_cm, weights=weights, pitch_line=(1 / slope, -offset / slope))
+    save(pitch_line=(1 / slope, -offset / slope))
     print(f"{MEAN_FACE.name}: from {len(shapes)} faces; the mesh reads pitch as {slope:.2f} * true + {offset:.1f}")
 
 

@@ -74,10 +74,10 @@ class Sitting:
             squint += smile * rng.uniform(0, 0.9)
             lift_cm -= smile * rng.uniform(0, 0.14)
             lower_lift_cm += smile * rng.uniform(0, 0.08)
-            shapes = _both("mouthSmile", smile) | _both("cheekSquint", smile * rng.random())
+            shapes = both_sides("mouthSmile", smile) | both_sides("cheekSquint", smile * rng.random())
         elif expressive:
             lift_cm += rng.normal(0.02, 0.1)
-            shapes = _both(str(rng.choice(BROW_SHAPES)), rng.uniform(0, 0.8))
+            shapes = both_sides(str(rng.choice(BROW_SHAPES)), rng.uniform(0, 0.8))
         return Expression((0, 0), (squint, squint), lift_cm, shapes, lower_lift_cm)
 
 
@@ -141,7 +141,7 @@ def _look_at_keyboard(sitting: Sitting, rng: np.random.Generator) -> Array:
     return 0.7 * sitting.resting_head_deg + rng.uniform((-25, -55), (25, -32))
 
 
-def _both(shape: str, weight: float) -> dict[str, float]:
+def both_sides(shape: str, weight: float) -> dict[str, float]:
     return {f"{shape}_L": weight, f"{shape}_R": weight}
 
 

@@ -14,6 +14,7 @@ from gazeinput.vision.runtime import WEIGHTS
 
 # `points_cm`: the landmarks in the head's frame, from between the eyes. `weights`: how rigid each is.
 # `pitch_line`: slope and offset from fitted to true pitch, which the mesh reads too flat.
+# `pitch_by_shape`: degrees to add for each cm that a landmark is off the mean face. A smile alone reads as a nod.
 MEAN_FACE = WEIGHTS / "mean_face.npz"
 LIPS, MOUTH_CORNERS, BROWS = (13, 14), (61, 291), [55, 65, 285, 295]  # landmarks
 NOSE_BRIDGE = 168
@@ -21,12 +22,12 @@ CHIN = 152
 # Away from the image's middle, perspective makes a face look turned inward: by this over its distance, for each
 # degree off the lens's axis, in yaw and pitch. Measured on renders.
 KEYSTONE_CM = (6.7, 3.4)
-REAL_PITCH_DEG = 4.0  # the mesh reads real heads that face the lens this much higher than the rendered ones
+REAL_PITCH_DEG = 3.0  # the mesh reads real heads that face the lens this much higher than the rendered ones
 _CORNERS = np.array(EYE_CORNERS)
 
 
 class MeshPose(NamedTuple):
-    """A head as the mesh reads it, before any correction. The angles are against the lens."""
+    """A head as the picture shows it. The angles are against the lens."""
 
     yaw_deg: float
     pitch_deg: float
@@ -40,6 +41,7 @@ class Shape(NamedTuple):
     """What is left of the landmarks when the pose is taken out."""
 
     levels: FaceLevels
+    offsets_cm: Array  # of each landmark, from the mean face
     misfit_cm: float  # RMS distance from the mean face
 
 
@@ -64,6 +66,7 @@ class HeadFitter:
             points = stored["points_cm"]
             self._weights = stored["weights"] / stored["weights"].sum()
             self._pitch_slope, self._pitch_offset_deg = stored["pitch_line"].tolist()
+            self._pitch_by_shape = stored["pitch_by_shape"].ravel()
         self._face = points - self._weights @ points
         self._eyes = self._face[_CORNERS].mean(axis=1).tolist()
         self._weighted = self._face * self._weights[:, None]
@@ -76,8 +79,10 @@ class HeadFitter:
         turn = u @ v
         px_per_cm = float(stretch.sum()) / self._spread
         left_px, right_px = (complex(*eye) / 2 for eye in landmarks[_CORNERS, :2].sum(axis=1).tolist())
-        pose = MeshPose(*pose_angles(turn), px_per_cm, left_px, right_px)
-        return pose, self._shape_of((points - self._weights @ points) @ (turn / px_per_cm))
+        shape = self._shape_of((points - self._weights @ points) @ (turn / px_per_cm))
+        yaw, pitch, roll = pose_angles(turn)
+        pitch += float(self._pitch_by_shape @ shape.offsets_cm.ravel())
+        return MeshPose(yaw, pitch, roll, px_per_cm, left_px, right_px), shape
 
     def place(self, pose: MeshPose, lens: Lens) -> HeadFit:
         """Distance follows from size, so it assumes a face of average size."""
@@ -101,4 +106,5 @@ class HeadFitter:
             mouth_width_cm=float(points_cm[MOUTH_CORNERS[0], 0] - points_cm[MOUTH_CORNERS[1], 0]),
             brow_height_cm=float(points_cm[BROWS, 1].sum() - points_cm[_CORNERS, 1].sum()) / 4,
         )
-        return Shape(levels, float((self._weights @ np.square(points_cm - self._face)).sum()) ** 0.5)
+        offsets_cm = points_cm - self._face
+        return Shape(levels, offsets_cm, float((self._weights @ np.square(offsets_cm)).sum()) ** 0.5)

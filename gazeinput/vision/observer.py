@@ -83,7 +83,7 @@ class Observer:
         return signature(image, self._head_tracker.landmarks()) if self._face else None
 
     def _observation(self, head: Head, pair: EyePair) -> Observation:
-        levels, misfit_cm = self._head_tracker.shape
+        levels, _, misfit_cm = self._head_tracker.shape
         eye_distance_px = MEAN_EYE_DISTANCE_CM * self._lens.focal_px / head.z_cm
         number = self._head_tracker.claim.number
         return Observation(
