@@ -49,7 +49,8 @@ def test_a_closing_gate_lets_go_of_gestures_and_not_of_keys():
 @pytest.mark.parametrize(("by_key", "held"), [(True, {"scope"}), (False, set())])
 def test_a_closing_gate_undoes_only_a_gesture_s_toggle(by_key, held):
     actions = bound(mode="toggle")
-    actions.move(KEY if by_key else ("gesture", "wink_left"), True)
+    for down in True, False:
+        actions.move(KEY if by_key else ("gesture", "wink_left"), down)
     actions.release_gestures()
     assert actions.held == held
 

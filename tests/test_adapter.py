@@ -139,6 +139,13 @@ def play(gaze, script):
     return gaze
 
 
+def test_a_press_is_not_taken_as_a_release():
+    gaze = GazeInput(source=(script := Script().wink("left", 0.3)))
+    while not script.finished:
+        gaze.update()
+    assert (gaze.take_release("scope"), gaze.take_press("scope")) == (False, True)
+
+
 def test_a_press_that_nobody_took_does_not_come_back_later():
     script = Script().wink("left", 0.3).look(0, 0, 1)
     assert not play(GazeInput(source=script), script).take_press("scope")
@@ -269,6 +276,8 @@ def test_nothing_fires_out_of_focus(winking, monkeypatch):
     monkeypatch.setattr(pygame.key, "get_focused", lambda: False)
     winking.update()
     assert (winking.released("scope"), winking.held("scope"), winking.point) == (True, False, None)
+    winking.update([pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=3)])
+    assert not winking.pressed("scope")
 
 
 def test_a_second_game_joins_the_tracker(winking, port):

@@ -75,6 +75,11 @@ def test_which_eyes_are_usable(steps, usable):
     assert usable_after(*steps) == usable
 
 
+@pytest.mark.parametrize(("choice", "usable"), [("left", (True, False)), ("right", (False, True))])
+def test_a_setting_names_the_usable_eye(choice, usable):
+    assert UsableEyes(choice).update(0, 0.1, (OPEN, OPEN)) == usable
+
+
 def test_the_usual_eye_is_a_mean_over_open_time_that_forgets():
     usual = UsualEyes()
     for value, left_s in (1, 0.05), (4, 0.1):

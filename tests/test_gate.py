@@ -3,6 +3,7 @@ import pytest
 from gazeinput.config import CameraConfig, Config, GateConfig, ScreenConfig
 from gazeinput.events import ADVICE, Head, Point
 from gazeinput.intent.posture import Posture
+from gazeinput.intent.presence import PresenceWatch
 from gazeinput.observation import FaceLevels
 from tests.timeline import Timeline
 
@@ -110,6 +111,8 @@ def test_a_head_that_rests_raised_over_a_low_camera_is_active_but_a_look_at_the_
         ({"misfit_cm": 2}, 0),
         ({"position": (0, -6, 197)}, 0.75),
         ({"spread": 4}, 0.5),
+        ({"spread": 1}, 1),
+        ({"left": None, "right": None, "sureness": 0.8}, 0.2),
         ({"spread": 4, "brightness": 17}, 0.375),
     ],
 )
@@ -171,3 +174,18 @@ def test_a_bowed_head_may_go_only_a_little_below_where_the_eyes_were_open(bottom
 )
 def test_a_point_just_off_the_screen_may_be_our_error(at, presence):
     assert Timeline(fps=10).play(0.6, Point(*at)).last.presence == presence
+
+
+def test_a_head_may_go_as_much_higher_as_it_rests():
+    posture = Posture()
+    for frame in range(600):
+        _, (_, highest_deg) = posture.facing_deg(frame / 10, Head(0, 10, 0, 0, 0, 50), True, (-16, 0, 16, -20))
+    assert highest_deg == pytest.approx(36, abs=0.1)
+
+
+def test_a_first_frame_shows_the_player_at_once_and_drowsiness_ends_later_than_it_begins():
+    watch = PresenceWatch()
+    shut = [False] + [True] * 90 + [False] * 260
+    presences = [watch.update(frame / 10, True, Point(0.5, 0.5), lids) for frame, lids in enumerate(shut)]
+    assert presences[0] == "looking"
+    assert (presences.index("drowsy"), presences.index("looking", 100)) == pytest.approx((67, 321), abs=2)

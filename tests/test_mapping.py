@@ -99,3 +99,21 @@ def test_gaze_is_the_corrected_look_whatever_the_camera():
 def test_one_eye_goes_on_from_where_both_were(alone_deg, yaw_deg):
     frames = [(looking(0), looking(0))] + [(looking(-4), looking(4))] * 120 + [(None, looking(alone_deg))] * 30
     assert yaw_after(frames) == pytest.approx(yaw_deg, abs=0.3)
+
+
+def test_each_eye_has_its_own_bias():
+    biases = {"left_bias_deg": (1, 0), "right_bias_deg": (5, 0)}
+    assert [yaw_after([eyes], **biases) for eyes in [(looking(0), None), (None, looking(0))]] == [1, 5]
+    assert yaw_after([(looking(0), looking(0))], **biases) == pytest.approx(3, abs=0.02)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_what_lies_between_the_eyes_is_known_from_the_first_frame_and_outlasts_one_wild_one(side):
+    both = looking(-6), looking(6)
+    alone = tuple(eye if index == side else None for index, eye in enumerate(both))
+    assert yaw_after([both] + [alone] * 9) == pytest.approx(0, abs=0.05)
+    assert yaw_after([both] * 30 + [(looking(-26), looking(26))] + [alone] * 9) == pytest.approx(0, abs=0.05)
+
+
+def test_an_eye_that_does_not_follow_moves_nothing_when_the_other_shuts():
+    assert yaw_after([(looking(0), looking(9))] + [(None, looking(20))] * 9, eye_weights=(1, 0)) == 0

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -61,3 +63,32 @@ def test_a_screen_turned_clockwise_has_its_lens_on_the_right():
     screen = Screen(32, 20, 0, 1)
     assert screen.turned(90) == Screen(20, 32, 11, -16)
     assert screen.turned(90).turned(270) == screen
+
+
+def settled(fps, noise_deg=0.3, seconds=10):
+    """A filter that has watched one fixation, and how to show it more."""
+    steady, rng, frames = FixationFilter(), np.random.default_rng(0), itertools.count(5000)
+
+    def show(place, seconds):
+        positions = []
+        for _ in range(round(seconds * fps)):
+            steady.update(next(frames) / fps, place + complex(*rng.normal(0, noise_deg / 2**0.5, 2)))
+            positions.append(steady.position)
+        return np.array(positions)
+
+    show(0, seconds)
+    return steady, show
+
+
+@pytest.mark.parametrize("fps", [30, 60])
+@pytest.mark.parametrize("noise_deg", [0.3, 1.2])
+def test_the_filter_measures_the_noise_and_leaves_a_fifth_of_it(fps, noise_deg):
+    steady, show = settled(fps, noise_deg)
+    assert steady.noise_deg == pytest.approx(noise_deg, rel=0.25)
+    assert show(0, 10).std() < noise_deg / 5
+
+
+def test_a_step_of_two_noises_is_followed_within_half_a_second_and_is_no_saccade():
+    steady, show = settled(30, noise_deg=1.0)
+    assert show(2, 0.5)[-1].real > 1.5
+    assert steady._jumped_s == -np.inf
