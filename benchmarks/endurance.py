@@ -1,51 +1,69 @@
-"""Two hours of a looped clip, faster than real time, through the real tracker process and the adapter."""
+"""Hours of a looped film in which the player winks, leaves and returns, through the tracker process and the adapter."""
 
 import os
 import sys
 import time
+from collections import Counter
 from contextlib import closing
+from itertools import chain
+from pathlib import Path
 
+import cv2
 import numpy as np
 import psutil
 import pygame
 
-from benchmarks.common import COMMAND, PORT, row, running, scratch
-from benchmarks.data import DATA
+from benchmarks.common import COMMAND, PORT, VGA, clip_frames, row, running, scratch
 from gazeinput import Client, commands
 from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput
 
-HOURS = float(sys.argv[1]) if sys.argv[1:] else 2.0
 REPORTS = 6
-SERVE = ("serve", "--source", DATA / "clips/winks.mp4", "--loop", "--speed", 1000, "--port", PORT, "--osc", PORT + 2)
+ABSENT_FRAMES = 120  # long enough for the tracker to go idle
 
-os.environ["SDL_VIDEODRIVER"] = "dummy"
-pygame.init()
-pygame.display.set_mode((640, 480))
-with scratch(), running(*COMMAND, *SERVE) as tracker, Client(PORT) as client:
-    client.request(commands.GetStatus(), 10)
-    with GazeInput(port=PORT) as gaze, closing(Subscription(PORT)):  # that one never reads, as a game that hangs
-        row("minutes played", "tracker MB", "game MB", "ms a frame", "starts", "ends")
-        starts = ends = 0
-        for report in range(1, REPORTS + 1):
-            costs_ms = []
-            while gaze.sample.time_s < 3600 * HOURS * report / REPORTS:
-                time.sleep(0.01)
-                gaze.update()
-                pygame.event.clear()
-                phases = [gesture.phase for gesture in client.poll().gestures]
-                starts = starts + phases.count("start")
-                ends = ends + phases.count("end")
-                costs_ms.append(gaze.status.cost_ms)
-            memory = [psutil.Process(pid).memory_info().rss / 1e6 for pid in (tracker.pid, None)]
-            row(round(gaze.sample.time_s / 60), *memory, np.median(costs_ms), starts, ends)
-        gaze.pause()
-        time.sleep(0.5)
-        gaze.update()
-        phases = [gesture.phase for gesture in client.poll().gestures]
-        row(
-            "after a pause: starts, ends, scope held",
-            starts + phases.count("start"),
-            ends + phases.count("end"),
-            gaze.held("scope"),
-        )
+
+def film(folder: Path) -> Path:
+    path = folder / "leaves-and-returns.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 30, VGA)
+    for frame in chain(clip_frames("winks.mp4", None), clip_frames("empty.mp4", ABSENT_FRAMES)):
+        writer.write(frame)
+    writer.release()
+    return path
+
+
+def play_a_frame(gaze: GazeInput, client: Client, counts: Counter[str]) -> None:
+    had_face = gaze.sample.head is not None
+    time.sleep(0.01)
+    gaze.update()
+    pygame.event.clear()
+    counts["returns"] += gaze.sample.head is not None and not had_face
+    counts.update(gesture.phase for gesture in client.poll().gestures)
+
+
+def endure(hours: float, folder: Path) -> None:
+    serve = ("serve", "--source", film(folder), "--loop", "--speed", 1000, "--port", PORT, "--osc", PORT + 2)
+    counts: Counter[str] = Counter()
+    with running(*COMMAND, *serve) as tracker, Client(PORT) as client:
+        client.request(commands.GetStatus(), 10)
+        with GazeInput(port=PORT) as gaze, closing(Subscription(PORT)):  # that one never reads, as a game that hangs
+            row("minutes played", "tracker MB", "game MB", "ms a frame", "returns", "starts", "ends")
+            for report in range(1, REPORTS + 1):
+                costs_ms = []
+                while gaze.sample.time_s < 3600 * hours * report / REPORTS:
+                    play_a_frame(gaze, client, counts)
+                    costs_ms.append(gaze.status.cost_ms)
+                memory = [psutil.Process(pid).memory_info().rss / 1e6 for pid in (tracker.pid, None)]
+                minutes = round(gaze.sample.time_s / 60)
+                row(minutes, *memory, np.median(costs_ms), counts["returns"], counts["start"], counts["end"])
+            gaze.pause()
+            for _ in range(50):
+                play_a_frame(gaze, client, counts)
+            row("after a pause: starts, ends, scope held", counts["start"], counts["end"], gaze.held("scope"))
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    pygame.init()
+    pygame.display.set_mode(VGA)
+    with scratch() as folder:
+        endure(float(sys.argv[1]) if sys.argv[1:] else 2.0, folder)
