@@ -4,7 +4,6 @@ import subprocess
 import sys
 import time
 import venv
-from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 from typing import get_args
@@ -38,18 +37,15 @@ def peer_command() -> list[str]:
     return [str(python), str(Path(__file__).with_name("peer.py"))]
 
 
-def live_shares(clip: str, folder: Path) -> np.ndarray:
-    """Of a core, for MediaPipe and each of LIVE_PRESETS. They run at the same time, each on its own fake camera."""
-    camera = common.camera_showing(clip, folder)
-    with ExitStack() as stack:
-        trackers = [stack.enter_context(running(*peer_command(), "live", env=camera))]
-        for index, preset in enumerate(LIVE_PRESETS):
-            port = PORT + 2 * index
-            serve = running(*COMMAND, "serve", "--port", port, "--preset", preset, env=camera)
-            trackers.append(stack.enter_context(serve))
-            stack.enter_context(subscriber(port))
+def live_shares(preset: Preset, camera: dict[str, str]) -> np.ndarray:
+    """Of a core, for MediaPipe and for us, at the same time. A third tracker would warm the caches for its like."""
+    with (
+        running(*peer_command(), "live", env=camera) as peer,
+        running(*COMMAND, "serve", "--port", PORT, "--preset", preset, env=camera) as tracker,
+        subscriber(PORT),
+    ):
         time.sleep(WARM_UP_S)
-        return common.shares_of_a_core(trackers, WATCH_S)
+        return common.shares_of_a_core([peer, tracker], WATCH_S)
 
 
 def peer_loop_s(peer: subprocess.Popen[str], path: Path) -> float:
@@ -98,6 +94,8 @@ def resolutions() -> None:
 
 if __name__ == "__main__":
     with common.scratch() as folder:
-        table("live, % of a core", LIVE_PRESETS, [live_shares(clip, folder) for clip in CLIPS])
+        cameras = [common.camera_showing(clip, folder) for clip in CLIPS]
+        for preset in LIVE_PRESETS:
+            table("live, % of a core", (preset,), [live_shares(preset, camera) for camera in cameras])
         table("tight loop, CPU ms", get_args(Preset), [loop_costs_ms(clip, folder) for clip in CLIPS])
     resolutions()
