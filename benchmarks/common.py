@@ -49,13 +49,18 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def camera_showing(clip: str, folder: Path) -> dict[str, str]:
-    """The environment of a process whose one camera gives this clip, forth and back, as YUYV VGA at 30 fps."""
-    cameras = FakeCameras(folder / clip, build_library(folder))
+@contextmanager
+def camera_showing(clip: str, count: int = 300) -> Iterator[dict[str, str]]:
+    """The environment of a process whose one camera gives so many frames, forth and back, as YUYV VGA at 30 fps.
+
+    Use it at once: a film that has left the disk cache costs its reader a millisecond a frame.
+    """
     rng = np.random.default_rng(0)  # a sensor never gives the same frame twice
-    frames = [frame ^ rng.integers(2, size=frame.shape, dtype="u1") for frame in clip_frames(clip, 300)]
-    cameras.plug(0, "Webcam", cameras.mode(frames + frames[-2:0:-1]))
-    return os.environ | cameras.environment
+    frames = [frame ^ rng.integers(2, size=frame.shape, dtype="u1") for frame in clip_frames(clip, count)]
+    with tempfile.TemporaryDirectory() as folder:
+        cameras = FakeCameras(Path(folder, "cameras"), build_library(Path(folder)))
+        cameras.plug(0, "Webcam", cameras.mode(frames + frames[-2:0:-1]))
+        yield os.environ | cameras.environment
 
 
 @contextmanager

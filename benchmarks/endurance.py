@@ -19,13 +19,13 @@ from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput
 
 REPORTS = 6
-ABSENT_FRAMES = 120  # long enough for the tracker to go idle
 
 
 def film(folder: Path) -> Path:
+    """The player is away for 3 s, which is long enough for the tracker to go idle."""
     path = folder / "leaves-and-returns.avi"
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 30, VGA)
-    for frame in chain(clip_frames("winks.mp4", None), clip_frames("empty.mp4", ABSENT_FRAMES)):
+    for frame in chain(clip_frames("winks.mp4", None), clip_frames("empty.mp4", None)):
         writer.write(frame)
     writer.release()
     return path

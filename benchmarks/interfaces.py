@@ -231,14 +231,16 @@ def _first_frames(folder: Path, count: int) -> Path:
 if __name__ == "__main__":
     os.environ |= LIBRARY_SETTINGS | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     with scratch() as folder:
-        player = camera_showing("dim.mp4", folder)
-        load(player, "player")
-        load(camera_showing("empty.mp4", folder), "nobody")
-        latency(player)
+        with camera_showing("dim.mp4") as player:
+            load(player, "player")
+            latency(player)
+            game(player)
+            for name in "gestures-only", "point-and-click", "first-person":
+                control(player, name)
+        for title, count in ("nobody, in a still picture", 3), ("nobody, in a picture that changes", 300):
+            with camera_showing("empty.mp4", count) as nobody:
+                load(nobody, title)
         bare_round()
         start_up()
         command_line(folder)
-        game(player)
-        for name in "gestures-only", "point-and-click", "first-person":
-            control(player, name)
         control_delays()

@@ -37,9 +37,10 @@ def peer_command() -> list[str]:
     return [str(python), str(Path(__file__).with_name("peer.py"))]
 
 
-def live_shares(preset: Preset, camera: dict[str, str]) -> np.ndarray:
+def live_shares(preset: Preset, clip: str) -> np.ndarray:
     """Of a core, for MediaPipe and for us, at the same time. A third tracker would warm the caches for its like."""
     with (
+        common.camera_showing(clip) as camera,
         running(*peer_command(), "live", env=camera) as peer,
         running(*COMMAND, "serve", "--port", PORT, "--preset", preset, env=camera) as tracker,
         subscriber(PORT),
@@ -94,8 +95,7 @@ def resolutions() -> None:
 
 if __name__ == "__main__":
     with common.scratch() as folder:
-        cameras = [common.camera_showing(clip, folder) for clip in CLIPS]
         for preset in LIVE_PRESETS:
-            table("live, % of a core", (preset,), [live_shares(preset, camera) for camera in cameras])
+            table("live, % of a core", (preset,), [live_shares(preset, clip) for clip in CLIPS])
         table("tight loop, CPU ms", get_args(Preset), [loop_costs_ms(clip, folder) for clip in CLIPS])
     resolutions()
