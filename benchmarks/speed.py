@@ -19,7 +19,7 @@ from models.mediapipe_onnx import WHEEL
 
 PEER_ENVIRONMENT = Path(__file__).parents[1] / "build/peers/mediapipe"
 CLIPS = STILL_HEAD + MOVING_HEAD
-LIVE_PRESETS = ("low", "default")
+LIVE_PRESETS: tuple[Preset, ...] = ("low", "default")
 WARM_UP_S = 6
 WATCH_S = 20
 FRAMES = 450
