@@ -36,6 +36,15 @@ def test_a_head_that_turns_right_or_up_has_a_larger_yaw_or_pitch(face, turn_deg)
     assert change_deg == pytest.approx(turn_deg[:2], abs=6)
 
 
+def test_each_eye_s_look_holds_the_head_s_own_angles(face):
+    before = faces.landmarks_of(face)
+    turned = faces.bent(face, before, faces.turned_landmarks(before, (12, 15, 0)))
+    seen = Tracker().observer.observe(turned, 0, thorough=True)
+    assert min(seen.head.yaw_deg, seen.head.pitch_deg) > 5
+    looks_deg = [(eye.look.head_yaw_deg, eye.look.head_pitch_deg) for eye in seen.eyes]
+    assert np.mean(looks_deg, axis=0) == pytest.approx((seen.head.yaw_deg, seen.head.pitch_deg), abs=2)
+
+
 def test_position_and_roll(face):
     still = Tracker().process_still
     plain = still(face)
