@@ -208,6 +208,26 @@ def test_a_tracker_that_keeps_crashing_is_given_up_with_the_cause(port):
         stays(lambda: link.status.run == run_before, 3)
 
 
+def test_races_for_the_port_that_another_game_wins_are_no_trouble(spawn, port):
+    winner = spawn("serve", "--source", "mouse", "--port", port)
+    until(lambda: sockets.is_listening(port), 30)
+    with game(port, source="mouse") as link:
+        until(lambda: link.status.run)
+        link._launcher.close()
+        for _ in range(3):
+            link._launcher._run({"source": "mouse"})  # as if it had looked just before the winner listened
+        kill(winner)
+        until(lambda: link.status.state == "unreachable")
+        assert not link.has_no_camera
+
+
+def test_a_command_port_that_another_program_holds_is_named(port):
+    with socket.socket(type=socket.SOCK_DGRAM) as other:
+        other.bind((sockets.LOOPBACK, sockets.control_port(port)))
+        with game(port, source="mouse") as link:
+            until(lambda: "cannot listen on port" in link.trouble, 30)
+
+
 def test_a_waiting_client_keeps_no_socket_that_could_meet_itself(port):
     assert DEFAULT_PORT < 32768
     with Client(port):

@@ -16,7 +16,7 @@ WATCH_S = 0.05
 FIRST_RETRY_S = 0.1
 LAST_RETRY_S = 10.0
 STABLE_AFTER_S = 5.0  # a tracker that has run for this long is no part of a series of failures
-REPORTED_AFTER = 2  # failures in a series; one alone is often a lost race for the port
+REPORTED_AFTER = 2  # failures in a series; after one alone, the next start may well work
 MAX_CRASHES = 5  # in a series
 log = logging.getLogger(__name__)
 
@@ -77,6 +77,8 @@ class Launcher:
             code = processes.start(arguments, stdout=subprocess.DEVNULL, stderr=errors).wait()
             cause, crashed = processes.explain_exit("The tracker", code, errors)
         log.info("the tracker exited with %d. %s", code, cause)
+        if code != 0 and not crashed and sockets.is_listening(self._client.port):  # another game's took the port first
+            return
         if code == 0 or time.monotonic() - began_s > STABLE_AFTER_S:
             self._failures = self._crashes = 0
         self._failures += code != 0
