@@ -30,10 +30,13 @@ from gazeinput.bus import sockets
 from gazeinput.bus.connection import Subscription
 from gazeinput.bus.osc import datagram
 from gazeinput.bus.server import Server
+from gazeinput.calibration.labels import read_labels
+from gazeinput.capture.files import read_still
 from gazeinput.cli import LIBRARY_SETTINGS
-from gazeinput.config import BusConfig, Config
+from gazeinput.config import BusConfig, Config, load_config
 from gazeinput.events import encode
 from gazeinput.pygame import GazeInput
+from gazeinput.tracker import Tracker
 
 WATCH_S = 20
 STALL_S = 60
@@ -219,6 +222,22 @@ def command_line(folder: Path) -> None:
     row("replay: 10,000 and 100,000 samples", *replaying)
 
 
+def hints() -> None:
+    """Through the Python interface. A live tracker holds up its frames for as long."""
+    tablet = DATA / "gaze/tablet"
+    tracker = Tracker(load_config(tablet / "setup.toml"))
+    frames = itertools.count()
+    spent_s = []
+    for path, target in read_labels(tablet / "test.csv"):
+        for image in [read_still(path)] * 15:
+            tracker.process(image, next(frames) / 30)
+        began_s = time.perf_counter()
+        if target and tracker.hint(target):
+            spent_s.append(time.perf_counter() - began_s)
+    for count in len(spent_s) // 10, len(spent_s):
+        percentiles_ms(f"a hint, over the first {count}", spent_s[:count])
+
+
 def _first_frames(folder: Path, count: int) -> Path:
     clip = folder / "short.mp4"
     subprocess.run(
@@ -243,4 +262,5 @@ if __name__ == "__main__":
         bare_round()
         start_up()
         command_line(folder)
+        hints()
         control_delays()
