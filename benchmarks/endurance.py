@@ -5,10 +5,8 @@ import sys
 import time
 from collections import Counter
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
 
-import cv2
 import numpy as np
 import psutil
 import pygame
@@ -17,18 +15,15 @@ from benchmarks.common import COMMAND, PORT, VGA, clip_frames, row, running, scr
 from gazeinput import Client, commands
 from gazeinput.bus.connection import Subscription
 from gazeinput.pygame import GazeInput
+from tests.helpers import write_video
 
 REPORTS = 6
 
 
 def film(folder: Path) -> Path:
     """The player is away for 3 s, which is long enough for the tracker to go idle."""
-    path = folder / "leaves-and-returns.avi"
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 30, VGA)
-    for frame in chain(clip_frames("winks.mp4", None), clip_frames("empty.mp4", None)):
-        writer.write(frame)
-    writer.release()
-    return path
+    frames = [*clip_frames("winks.mp4", None), *clip_frames("empty.mp4", None)]
+    return write_video(folder / "leaves-and-returns.avi", frames)
 
 
 def play_a_frame(gaze: GazeInput, client: Client, counts: Counter[str]) -> None:
