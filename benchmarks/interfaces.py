@@ -226,13 +226,15 @@ def hints() -> None:
     """Through the Python interface. A live tracker holds up its frames for as long."""
     tablet = DATA / "gaze/tablet"
     tracker = Tracker(load_config(tablet / "setup.toml"))
+    paths = {target: path for path, target in read_labels(tablet / "test.csv") if target}  # a repeat would be dropped
+    looks = [(target, read_still(path)) for target, path in paths.items()]
     frames = itertools.count()
     spent_s = []
-    for path, target in read_labels(tablet / "test.csv"):
-        for image in [read_still(path)] * 15:
+    for target, image in looks * 10:
+        for _ in range(15):
             tracker.process(image, next(frames) / 30)
         began_s = time.perf_counter()
-        if target and tracker.hint(target):
+        if tracker.hint(target):
             spent_s.append(time.perf_counter() - began_s)
     for count in len(spent_s) // 10, len(spent_s):
         percentiles_ms(f"a hint, over the first {count}", spent_s[:count])
